@@ -1,0 +1,188 @@
+//! What can be done with an algorithm that is chosen at run time.
+
+use core::fmt;
+use core::str::FromStr;
+
+use crate::engine::batch::Supply;
+use crate::engine::{Ending, Plan, Spec};
+use crate::{Algorithm, Digest, Error, Kernel, Name, names};
+
+/// How far an algorithm can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Security {
+    /// Collisions are practical. It detects accidents, not forgery.
+    Broken,
+    /// Collisions cost 2^80 or less by design.
+    Legacy,
+    /// Much analysed, and unbroken.
+    Secure,
+    /// A research design, with no promise of security.
+    Experimental,
+}
+
+impl fmt::Display for Security {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Broken => "broken",
+            Self::Legacy => "legacy",
+            Self::Secure => "secure",
+            Self::Experimental => "experimental",
+        })
+    }
+}
+
+/// An algorithm's row, with the engine's entry points compiled for its sizes.
+pub(crate) struct Entry {
+    pub name: &'static str,
+    pub tag: &'static str,
+    pub security: Security,
+    pub spec: Spec,
+    pub digest: fn(Plan, &[u8]) -> Digest,
+    pub finalize: fn(Plan, Ending<'_>) -> Digest,
+    pub digest_many: fn(&Spec, Plan, Supply<'_, '_>, &mut [u8]),
+    pub finalize_many: fn(&Spec, Plan, &mut dyn Iterator<Item = Ending<'_>>, &mut [u8]),
+}
+
+macro_rules! entry {
+    ($name:literal, $tag:literal, $security:ident, $spec:expr) => {{
+        use $crate::engine::{batch, digest_one};
+        const STATE: usize = $spec.iv.len();
+        const BLOCK: usize = $spec.block_size;
+        const DIGEST: usize = $spec.digest_size;
+        Entry {
+            name: $name,
+            tag: $tag,
+            security: $security,
+            spec: $spec,
+            digest: |plan, message| digest_one::<STATE, BLOCK>(&$spec, plan, message),
+            finalize: |plan, ending| ending.digest::<STATE, BLOCK>(&$spec, plan),
+            digest_many: batch::digest_many::<STATE, BLOCK, DIGEST>,
+            finalize_many: batch::finalize_many::<STATE, BLOCK, DIGEST>,
+        }
+    }};
+}
+pub(crate) use entry;
+
+impl Algorithm {
+    /// The name in lower case, such as `ripemd160`. It is also how the algorithm displays.
+    pub fn name(self) -> &'static str {
+        self.entry().name
+    }
+
+    /// The name in a BSD-style checksum line, such as `RMD160`. It parses too.
+    pub fn tag(self) -> &'static str {
+        self.entry().tag
+    }
+
+    /// The bytes in a digest.
+    pub fn digest_size(self) -> usize {
+        self.entry().spec.digest_size
+    }
+
+    /// The bytes that one compression takes in.
+    pub fn block_size(self) -> usize {
+        self.entry().spec.block_size
+    }
+
+    /// How far the algorithm can be trusted.
+    pub fn security(self) -> Security {
+        self.entry().security
+    }
+
+    /// Hashes one message.
+    #[inline]
+    pub fn digest(self, message: &[u8]) -> Digest {
+        (self.entry().digest)(self.plan(), message)
+    }
+
+    /// Hashes messages of any lengths side by side, and writes their digests to `out` in order,
+    /// back to back. It does not allocate.
+    ///
+    /// ```
+    /// use hashmill::Algorithm;
+    ///
+    /// let rows = ["", "a", "abc"];
+    /// let mut out = [0; 3 * 16];
+    /// Algorithm::Md5.digest_many(rows, &mut out)?;
+    /// assert_eq!(out[32..], *Algorithm::Md5.digest(b"abc"));
+    /// # Ok::<(), hashmill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// `out` must hold exactly one digest for each message.
+    pub fn digest_many<'a, M: AsRef<[u8]> + ?Sized + 'a>(
+        self,
+        messages: impl IntoIterator<Item = &'a M>,
+        out: &mut [u8],
+    ) -> Result<(), Error> {
+        self.digest_many_by(self.plan(), messages.into_iter().map(M::as_ref), out)
+    }
+
+    pub(crate) fn digest_many_by<'a>(
+        self,
+        plan: Plan,
+        mut messages: impl Iterator<Item = &'a [u8]>,
+        out: &mut [u8],
+    ) -> Result<(), Error> {
+        let (entry, size) = (self.entry(), self.digest_size());
+        let room = out.len() / size;
+        let mut taken = 0;
+        let mut supply = |slots: &mut [&'a [u8]]| {
+            let wanted = slots.len().min(room - taken);
+            let pairs = slots[..wanted].iter_mut().zip(&mut messages);
+            let supplied = pairs.map(|(slot, message)| *slot = message).count();
+            taken += supplied;
+            supplied
+        };
+        (entry.digest_many)(&entry.spec, plan, &mut supply, out);
+
+        if taken == room && messages.next().is_some() {
+            Err(Error::OutputTooShort { algorithm: self, length: out.len() })
+        } else if taken * size != out.len() {
+            Err(Error::OutputTooLong { algorithm: self, length: out.len(), messages: taken })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Every kernel in this build, whether or not this CPU can run it.
+    pub fn kernels(self) -> impl ExactSizeIterator<Item = Kernel> + Clone {
+        self.entry().spec.kernels.rows.iter().map(move |row| Kernel { algorithm: self, row })
+    }
+
+    /// The kernel of that name.
+    ///
+    /// # Errors
+    ///
+    /// An unknown name gets an error that lists the known ones.
+    pub fn kernel(self, name: &str) -> Result<Kernel, Error> {
+        self.kernels()
+            .find(|kernel| names::same(kernel.name(), name))
+            .ok_or_else(|| Error::UnknownKernel { algorithm: self, name: Name::new(name) })
+    }
+
+    #[inline]
+    pub(crate) fn plan(self) -> Plan {
+        Plan::fastest(self.entry().spec.kernels)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let Some(name) = Self::NAMES.iter().find(|name| names::means(text, name)) else {
+            return Err(Error::UnknownAlgorithm { name: Name::new(text) });
+        };
+        let built_in = Self::ALL.iter().find(|algorithm| algorithm.name() == *name);
+        built_in.copied().ok_or(Error::NotBuiltIn { name })
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

@@ -1,0 +1,239 @@
+//! What this CPU can do, and tokens that prove it.
+
+#![allow(unsafe_code)]
+
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// A set of instruction set extensions. Each constant includes those that it builds on.
+#[derive(Clone, Copy)]
+pub(crate) struct Features(u32);
+
+impl Features {
+    const NONE: Self = Self(0);
+    const SSE2: Self = Self::NONE.and_bit(0);
+    const SSSE3: Self = Self::SSE2.and_bit(1);
+    const SSE41: Self = Self::SSSE3.and_bit(2);
+    const AVX: Self = Self::SSE41.and_bit(3);
+    const AVX2: Self = Self::AVX.and_bit(4);
+    const BMI: Self = Self::NONE.and_bit(5);
+    /// The F, BW, DQ and VL parts, which every AVX-512 CPU but the Xeon Phi has.
+    const AVX512: Self = Self::AVX2.and_bit(6);
+    const SHA: Self = Self::SSE41.and_bit(7);
+    const AES: Self = Self::SSE41.and_bit(8);
+    const PCLMULQDQ: Self = Self::SSE41.and_bit(9);
+    const VAES: Self = Self::AVX2.and(Self::AES).and_bit(10);
+    const VPCLMULQDQ: Self = Self::AVX2.and(Self::PCLMULQDQ).and_bit(11);
+    const GFNI: Self = Self::SSE41.and_bit(12);
+
+    const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    const fn and_bit(self, bit: u32) -> Self {
+        Self(self.0 | 1 << bit)
+    }
+
+    /// The bit of this feature alone, without those that it builds on.
+    const fn own_bit(self) -> u32 {
+        1 << self.0.ilog2()
+    }
+
+    pub(crate) const fn include(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn are_available(self) -> bool {
+        self.0 == 0 || available() & self.0 == self.0
+    }
+}
+
+#[inline(always)]
+fn available() -> u32 {
+    const DETECTED: u32 = 1 << 31;
+    static CACHE: AtomicU32 = AtomicU32::new(0);
+
+    #[cold]
+    fn fill_cache() -> u32 {
+        let bits = detect() & !hidden() | DETECTED;
+        CACHE.store(bits, Relaxed);
+        bits
+    }
+
+    match CACHE.load(Relaxed) {
+        0 => fill_cache(),
+        bits => bits,
+    }
+}
+
+#[cfg(x86_simd)]
+fn detect() -> u32 {
+    use core::arch::x86_64::{__cpuid, __cpuid_count, _xgetbv};
+
+    let has = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
+    let basic = __cpuid(1).ecx;
+    let extended = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
+    let (ebx, ecx) = extended.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
+    // Wide registers are usable only if the operating system saves them.
+    let saved = if has(basic, &[26, 27]) {
+        // SAFETY: bits 26 and 27 say that the instruction exists and is switched on.
+        unsafe { _xgetbv(0) as u32 }
+    } else {
+        0
+    };
+
+    let found = [
+        (Features::SSE2, true),
+        (Features::SSSE3, has(basic, &[0, 9])),
+        (Features::SSE41, has(basic, &[19])),
+        // The compiler takes AVX to imply SSE4.2, and AVX-512 to imply FMA and F16C.
+        (Features::AVX, has(basic, &[20, 28]) && has(saved, &[1, 2])),
+        (Features::AVX2, has(ebx, &[5])),
+        (Features::BMI, has(ebx, &[3, 8])),
+        (
+            Features::AVX512,
+            has(ebx, &[16, 17, 30, 31]) && has(basic, &[12, 29]) && has(saved, &[5, 6, 7]),
+        ),
+        (Features::SHA, has(ebx, &[29])),
+        (Features::AES, has(basic, &[25])),
+        (Features::PCLMULQDQ, has(basic, &[1])),
+        (Features::VAES, has(ecx, &[9])),
+        (Features::VPCLMULQDQ, has(ecx, &[10])),
+        (Features::GFNI, has(ecx, &[8])),
+    ];
+    found.iter().filter(|(_, found)| *found).fold(0, |bits, (each, _)| bits | each.own_bit())
+}
+
+#[cfg(not(x86_simd))]
+fn detect() -> u32 {
+    0
+}
+
+#[cfg(feature = "std")]
+fn hidden() -> u32 {
+    const NAMES: [(&str, Features); 17] = [
+        ("sse2", Features::SSE2),
+        ("ssse3", Features::SSSE3),
+        ("sse4.1", Features::SSE41),
+        ("avx", Features::AVX),
+        ("avx2", Features::AVX2),
+        ("bmi", Features::BMI),
+        ("bmi2", Features::BMI),
+        ("avx512", Features::AVX512),
+        ("avx512f", Features::AVX512),
+        ("sha", Features::SHA),
+        ("sha-ni", Features::SHA),
+        ("aes", Features::AES),
+        ("aes-ni", Features::AES),
+        ("pclmulqdq", Features::PCLMULQDQ),
+        ("vaes", Features::VAES),
+        ("vpclmulqdq", Features::VPCLMULQDQ),
+        ("gfni", Features::GFNI),
+    ];
+    let list = std::env::var("HASHMILL_DISABLE").unwrap_or_default();
+    let is_listed = |name| list.split([',', ' ']).any(|each| crate::names::same(each, name));
+    NAMES
+        .iter()
+        .filter(|(name, _)| is_listed(name))
+        .fold(0, |bits, (_, each)| bits | each.own_bit())
+}
+
+#[cfg(not(feature = "std"))]
+fn hidden() -> u32 {
+    0
+}
+
+/// Proof that the CPU has certain features.
+pub(crate) trait Token: Copy {
+    const NEEDS: Features;
+
+    /// Panics if the CPU lacks the features, which the engine rules out before it calls a kernel.
+    fn require() -> Self;
+
+    /// Runs `kernel`, compiled with the features. The closure, and all that it calls, must be
+    /// `#[inline(always)]`.
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
+}
+
+/// The token of code that runs anywhere.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Token for Portable {
+    const NEEDS: Features = Features::NONE;
+
+    #[inline(always)]
+    fn require() -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+}
+
+macro_rules! token {
+    ($name:ident: $enable:literal, $($needs:ident)&+, implies $($weaker:ident)*) => {
+        #[doc = concat!("Proof that the CPU has `", $enable, "`.")]
+        #[derive(Clone, Copy)]
+        pub(crate) struct $name(());
+
+        impl Token for $name {
+            const NEEDS: Features = Features::NONE$(.and(Features::$needs))+;
+
+            #[inline(always)]
+            fn require() -> Self {
+                assert!(Self::NEEDS.are_available());
+                Self(())
+            }
+
+            #[inline(always)]
+            fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+                // As a method of the closure, the kernel is compiled with the closure's module,
+                // in parallel with the others.
+                trait Enter<R> {
+                    unsafe fn enter(self) -> R;
+                }
+                impl<R, F: FnOnce() -> R> Enter<R> for F {
+                    #[target_feature(enable = $enable)]
+                    unsafe fn enter(self) -> R {
+                        self()
+                    }
+                }
+                // SAFETY: `self` exists only after the features were detected.
+                unsafe { kernel.enter() }
+            }
+        }
+
+        impl From<$name> for Portable {
+            #[inline(always)]
+            fn from(_: $name) -> Self {
+                Self
+            }
+        }
+
+        $(impl From<$name> for $weaker {
+            #[inline(always)]
+            fn from(_: $name) -> Self {
+                const { assert!($name::NEEDS.include($weaker::NEEDS)) };
+                Self(())
+            }
+        })*
+    };
+}
+
+#[cfg(x86_simd)]
+pub(crate) use x86::*;
+
+#[cfg(x86_simd)]
+mod x86 {
+    use super::{Features, Portable, Token};
+
+    token!(Sse2: "sse2", SSE2, implies);
+    token!(Ssse3: "ssse3", SSSE3, implies Sse2);
+    token!(Bmi: "bmi1,bmi2", BMI, implies);
+    token!(ShaNi: "sha,sse4.1", SHA, implies Sse2 Ssse3);
+    token!(Avx2: "avx2,bmi1,bmi2", AVX2 & BMI, implies Sse2 Ssse3);
+    token!(Avx512: "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2", AVX512 & BMI, implies Sse2 Ssse3 Avx2);
+}

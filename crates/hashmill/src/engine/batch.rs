@@ -1,0 +1,202 @@
+//! Digests of many messages at once.
+//!
+//! Short messages are bound by padding and bookkeeping, so everything here is compiled for the
+//! exact sizes of state, block and digest.
+
+use super::{Ending, MAX_LANES, Plan, Scheduler, Spec, digest_one};
+
+/// Puts the next messages into the slice and returns their number. A short count is the last.
+pub(crate) type Supply<'s, 'a> = &'s mut dyn FnMut(&mut [&'a [u8]]) -> usize;
+
+/// Writes the digests of all supplied messages to `out`, which has room for them.
+pub(crate) fn digest_many<const STATE: usize, const BLOCK: usize, const DIGEST: usize>(
+    spec: &Spec,
+    plan: Plan,
+    supply: Supply<'_, '_>,
+    out: &mut [u8],
+) {
+    let mut messages = [&[][..]; MAX_LANES];
+    let mut supplied = supply(&mut messages);
+    if supplied == 1 {
+        let digest = digest_one::<STATE, BLOCK>(spec, plan, messages[0]);
+        return out[..DIGEST].copy_from_slice(&digest);
+    }
+
+    let iv = &spec.iv[..STATE];
+    let longest_short = 2 * BLOCK - spec.padding.overhead();
+    let mut endings = Endings::<STATE, BLOCK, DIGEST>::new(spec, plan, out);
+    let mut room = [[0; STATE]; MAX_LANES];
+    let mut scheduler = Scheduler::new(plan, room.as_flattened_mut());
+    let mut first = 0;
+    loop {
+        for (index, &message) in (first..).zip(&messages[..supplied]) {
+            if message.len() <= longest_short {
+                endings
+                    .push(index, Ending { state: iv, tail: message, length: message.len() as u64 });
+            } else {
+                let blocks = message.as_chunks::<BLOCK>().0.as_flattened();
+                scheduler.next_state().copy_from_slice(iv);
+                scheduler
+                    .start(blocks, (index, message), |job, state| endings.push_long(job, state));
+            }
+        }
+        if supplied < messages.len() {
+            break;
+        }
+        first += supplied;
+        supplied = supply(&mut messages);
+    }
+    scheduler.drain(|job, state| endings.push_long(job, state));
+    endings.flush();
+}
+
+/// Writes the digests of `streams` to `out`, which has room for them.
+pub(crate) fn finalize_many<const STATE: usize, const BLOCK: usize, const DIGEST: usize>(
+    spec: &Spec,
+    plan: Plan,
+    streams: &mut dyn Iterator<Item = Ending<'_>>,
+    out: &mut [u8],
+) {
+    let mut endings = Endings::<STATE, BLOCK, DIGEST>::new(spec, plan, out);
+    for (index, ending) in streams.enumerate() {
+        endings.push(index, ending);
+    }
+    endings.flush();
+}
+
+/// A second pass: hashes each of at most `MAX_LANES` `states` as a message for `outer`, and
+/// starts the state with that digest. `outer` has no finishing step of its own.
+#[inline(always)]
+pub(crate) fn rehash<const INNER: usize, const STATE: usize, const BLOCK: usize>(
+    outer: &Spec,
+    plan: Plan,
+    states: &mut [u8],
+) {
+    #[inline(always)]
+    fn at_most<const INNER: usize, const STATE: usize, const BLOCK: usize, const COUNT: usize>(
+        outer: &Spec,
+        plan: Plan,
+        inner: &mut [[u8; INNER]],
+    ) {
+        let padded_size = (INNER + outer.padding.overhead()).next_multiple_of(BLOCK);
+        let mut padded = [[[0; BLOCK]; 2]; COUNT];
+        let mut states = [[0; STATE]; COUNT];
+        for ((message, padded), state) in inner.iter().zip(&mut padded).zip(&mut states) {
+            outer.padding.write(
+                &mut padded.as_flattened_mut()[..padded_size],
+                message,
+                INNER as u64,
+            );
+            state.copy_from_slice(outer.iv);
+        }
+        plan.compress_each(&mut states[..inner.len()], |i| {
+            &padded[i].as_flattened()[..padded_size]
+        });
+        for (inner, state) in inner.iter_mut().zip(&states) {
+            inner[..outer.digest_size].copy_from_slice(&state[..outer.digest_size]);
+        }
+    }
+
+    match states.as_chunks_mut().0 {
+        inner @ [_] => at_most::<INNER, STATE, BLOCK, 1>(outer, plan, inner),
+        inner => at_most::<INNER, STATE, BLOCK, MAX_LANES>(outer, plan, inner),
+    }
+}
+
+/// Collects the ends of messages, and runs those of equal padded length side by side.
+struct Endings<'a, const STATE: usize, const BLOCK: usize, const DIGEST: usize> {
+    one_block: Queue<STATE, BLOCK, 1>,
+    two_blocks: Queue<STATE, BLOCK, 2>,
+    /// The length at which a queue runs: a multiple of the widest kernel's lanes.
+    full: usize,
+    spec: &'a Spec,
+    plan: Plan,
+    digests: &'a mut [[u8; DIGEST]],
+}
+
+impl<'a, const STATE: usize, const BLOCK: usize, const DIGEST: usize>
+    Endings<'a, STATE, BLOCK, DIGEST>
+{
+    #[inline(always)]
+    fn new(spec: &'a Spec, plan: Plan, out: &'a mut [u8]) -> Self {
+        Self {
+            one_block: Queue::new(),
+            two_blocks: Queue::new(),
+            full: MAX_LANES - MAX_LANES % plan.widest().lanes,
+            spec,
+            plan,
+            digests: out.as_chunks_mut().0,
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, index: usize, ending: Ending<'_>) {
+        let Self { spec, plan, full, .. } = *self;
+        if ending.tail.len() + spec.padding.overhead() <= BLOCK {
+            if self.one_block.push(spec, index, ending) == full {
+                self.one_block.run(spec, plan, self.digests);
+            }
+        } else if self.two_blocks.push(spec, index, ending) == full {
+            self.two_blocks.run(spec, plan, self.digests);
+        }
+    }
+
+    /// Takes a message whose whole blocks have led to `state`.
+    fn push_long(&mut self, (index, message): (usize, &[u8]), state: &[u8]) {
+        let tail = message.as_chunks::<BLOCK>().1;
+        self.push(index, Ending { state, tail, length: message.len() as u64 });
+    }
+
+    fn flush(&mut self) {
+        self.one_block.run(self.spec, self.plan, self.digests);
+        self.two_blocks.run(self.spec, self.plan, self.digests);
+    }
+}
+
+/// Padded ends of `BLOCKS` blocks each. Aligned, so that no vector load spans two cache lines.
+#[repr(C, align(64))]
+struct Queue<const STATE: usize, const BLOCK: usize, const BLOCKS: usize> {
+    padded: [[[u8; BLOCK]; BLOCKS]; MAX_LANES],
+    states: [[u8; STATE]; MAX_LANES],
+    indices: [usize; MAX_LANES],
+    length: usize,
+}
+
+impl<const STATE: usize, const BLOCK: usize, const BLOCKS: usize> Queue<STATE, BLOCK, BLOCKS> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self {
+            padded: [[[0; BLOCK]; BLOCKS]; MAX_LANES],
+            states: [[0; STATE]; MAX_LANES],
+            indices: [0; MAX_LANES],
+            length: 0,
+        }
+    }
+
+    /// Returns the new length.
+    #[inline(always)]
+    fn push(&mut self, spec: &Spec, index: usize, ending: Ending<'_>) -> usize {
+        let slot = self.length % MAX_LANES;
+        spec.padding.write(self.padded[slot].as_flattened_mut(), ending.tail, ending.length);
+        self.states[slot].copy_from_slice(ending.state);
+        self.indices[slot] = index;
+        self.length = slot + 1;
+        slot + 1
+    }
+
+    #[inline(never)]
+    fn run<const DIGEST: usize>(&mut self, spec: &Spec, plan: Plan, digests: &mut [[u8; DIGEST]]) {
+        let states = &mut self.states[..self.length];
+        if states.is_empty() {
+            return;
+        }
+        plan.compress_each(states, |slot| self.padded[slot].as_flattened());
+        if let Some(finish) = spec.finish {
+            finish(plan, states.as_flattened_mut());
+        }
+        for (state, &index) in states.iter().zip(&self.indices) {
+            digests[index].copy_from_slice(&state[..DIGEST]);
+        }
+        self.length = 0;
+    }
+}

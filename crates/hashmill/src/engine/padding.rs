@@ -1,0 +1,65 @@
+//! The ways in which a message is filled up to whole blocks.
+
+/// The byte `80`, zeros, and a length that ends the last block.
+#[derive(Clone, Copy)]
+pub(crate) enum Padding {
+    /// The length in bits, as 8 little-endian bytes.
+    BitsLe64,
+    /// The length in bits, as 8 big-endian bytes.
+    BitsBe64,
+    /// The length in bits, as 16 big-endian bytes.
+    BitsBe128,
+}
+
+impl Padding {
+    /// The fewest bytes that are added to a message.
+    #[inline(always)]
+    pub(crate) const fn overhead(self) -> usize {
+        match self {
+            Self::BitsLe64 | Self::BitsBe64 => 9,
+            Self::BitsBe128 => 17,
+        }
+    }
+
+    /// Fills `padded` with `tail`, the end of a message of `length` bytes, and the padding.
+    #[inline(always)]
+    pub(crate) fn write(self, padded: &mut [u8], tail: &[u8], length: u64) {
+        assert!(tail.len() + self.overhead() <= padded.len());
+        padded.fill(0);
+        copy_short(padded, tail);
+        padded[tail.len()] = 0x80;
+        match self {
+            Self::BitsLe64 => end_with(padded, (length << 3).to_le_bytes()),
+            Self::BitsBe64 => end_with(padded, (length << 3).to_be_bytes()),
+            Self::BitsBe128 => end_with(padded, (u128::from(length) << 3).to_be_bytes()),
+        }
+    }
+}
+
+#[inline(always)]
+fn end_with<const N: usize>(padded: &mut [u8], ending: [u8; N]) {
+    let start = padded.len() - N;
+    padded[start..].copy_from_slice(&ending);
+}
+
+/// Copies `from` to the start of `to`. Rows of a table have random lengths, on which `memcpy`
+/// mispredicts, so this makes a fixed number of overlapping moves.
+#[inline(always)]
+fn copy_short(to: &mut [u8], from: &[u8]) {
+    #[inline(always)]
+    fn copy_in_pieces<const PIECE: usize>(to: &mut [u8], from: &[u8], pieces: usize) {
+        let last = from.len() - PIECE;
+        let to = &mut to[..from.len()];
+        for piece in 0..pieces {
+            let start = last.min(piece * PIECE);
+            to[start..][..PIECE].copy_from_slice(&from[start..][..PIECE]);
+        }
+    }
+
+    match from.len() {
+        0 => {}
+        1..4 => copy_in_pieces::<1>(to, from, 3),
+        4..16 => copy_in_pieces::<4>(to, from, 4),
+        16.. => copy_in_pieces::<16>(to, from, to.len().div_ceil(16)),
+    }
+}

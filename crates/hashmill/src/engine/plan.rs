@@ -1,0 +1,180 @@
+//! The one place that decides which kernel runs a workload.
+
+use core::ops::Range;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::{KernelRow, MAX_LANES};
+
+/// An algorithm's kernels, and the choice among them on this CPU.
+pub(crate) struct KernelTable {
+    pub rows: &'static [KernelRow],
+    /// One more than the index of the row for each number of messages, or 0 until first asked.
+    /// Entry 0 is for an endless supply.
+    choices: [AtomicU8; MAX_LANES + 1],
+}
+
+impl KernelTable {
+    pub(crate) const fn new(rows: &'static [KernelRow]) -> Self {
+        Self { rows, choices: [const { AtomicU8::new(0) }; MAX_LANES + 1] }
+    }
+
+    #[inline(always)]
+    fn choice(&self, messages: usize) -> &'static KernelRow {
+        let index = match self.choices[messages].load(Relaxed) {
+            0 => self.choose(messages),
+            stored => usize::from(stored - 1),
+        };
+        &self.rows[index]
+    }
+
+    #[cold]
+    fn choose(&self, messages: usize) -> usize {
+        let available = self.rows.iter().enumerate().filter(|(_, row)| row.needs.are_available());
+        let index = choose(available.map(|(index, row)| (index, row.lanes, row.cost)), messages);
+        self.choices[messages].store(index as u8 + 1, Relaxed);
+        index
+    }
+}
+
+/// Among `(index, lanes, cost)`, the widest kernel of the cheapest way to cover `messages`, or for
+/// 0 the cheapest kernel for each lane.
+fn choose(kernels: impl Iterator<Item = (usize, usize, u32)> + Clone, messages: usize) -> usize {
+    let mut cheapest = [0; MAX_LANES + 1];
+    let mut best = kernels.clone().min_by_key(|&(_, lanes, cost)| cost * 1024 / lanes as u32);
+    for count in 1..=messages {
+        let total = |lanes, cost| cost + cheapest[count.saturating_sub(lanes)];
+        best = kernels.clone().min_by_key(|&(_, lanes, cost)| (total(lanes, cost), !lanes));
+        cheapest[count] = best.map_or(0, |(_, lanes, cost)| total(lanes, cost));
+    }
+    best.expect("every algorithm has a portable kernel").0
+}
+
+/// The kernels that some work may use: the fastest for each load, or one that the caller forced.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    pub table: &'static KernelTable,
+    /// Must be available.
+    pub forced: Option<&'static KernelRow>,
+}
+
+impl Plan {
+    #[inline(always)]
+    pub(crate) const fn fastest(table: &'static KernelTable) -> Self {
+        Self { table, forced: None }
+    }
+
+    /// The kernel to start with when `messages` are at hand and no more will come.
+    #[inline(always)]
+    pub(crate) fn kernel_for(self, messages: usize) -> &'static KernelRow {
+        let entry = if messages > MAX_LANES { 0 } else { messages };
+        self.forced.unwrap_or_else(|| self.table.choice(entry))
+    }
+
+    /// The kernel for an endless supply of messages.
+    #[inline(always)]
+    pub(crate) fn widest(self) -> &'static KernelRow {
+        self.kernel_for(usize::MAX)
+    }
+
+    /// The cycles that one block of each of `messages` takes.
+    pub(crate) fn cost(self, messages: usize) -> u64 {
+        let (mut left, mut cost) = (messages, 0);
+        while left > 0 {
+            let kernel = self.kernel_for(left);
+            cost += u64::from(kernel.cost);
+            left = left.saturating_sub(kernel.lanes);
+        }
+        cost
+    }
+
+    /// Compresses whole `blocks` of one message. `state` has at most `STATE` bytes.
+    #[inline(always)]
+    pub(crate) fn compress_one<const STATE: usize>(self, state: &mut [u8], blocks: &[u8]) {
+        #[cold]
+        fn in_lanes<const STATE: usize>(kernel: &KernelRow, state: &mut [u8], blocks: &[u8]) {
+            with_spare_lanes::<STATE>(state, kernel.lanes * state.len(), |states| {
+                (kernel.compress)(states, &[blocks; MAX_LANES][..kernel.lanes]);
+            });
+        }
+
+        match self.kernel_for(1) {
+            kernel if kernel.lanes == 1 => (kernel.compress)(state, &[blocks]),
+            kernel => in_lanes::<STATE>(kernel, state, blocks),
+        }
+    }
+
+    /// Compresses `input(i)` into state `i`, for inputs of equal length.
+    #[inline(always)]
+    pub(crate) fn compress_each<'a, const STATE: usize>(
+        self,
+        states: &mut [[u8; STATE]],
+        input: impl Fn(usize) -> &'a [u8],
+    ) {
+        if let [state] = states {
+            return self.compress_one::<STATE>(state, input(0));
+        }
+        let mut inputs = [&[][..]; MAX_LANES];
+        self.for_each_group(states, |kernel, states, group| {
+            let inputs = &mut inputs[..kernel.lanes];
+            for (slot, index) in inputs.iter_mut().zip(group.clone()) {
+                *slot = input(index);
+            }
+            inputs[group.len()..].fill(input(group.start));
+            (kernel.compress)(states, inputs);
+        });
+    }
+
+    /// Shares `states` out among kernels. `run` gets a kernel, a state for each of its lanes, and
+    /// the indices of the real ones among them, which come first.
+    #[inline(always)]
+    pub(crate) fn for_each_group<const STATE: usize>(
+        self,
+        states: &mut [[u8; STATE]],
+        mut run: impl FnMut(&KernelRow, &mut [u8], Range<usize>),
+    ) {
+        let mut start = 0;
+        while start < states.len() {
+            let kernel = self.kernel_for(states.len() - start);
+            let group = start..states.len().min(start + kernel.lanes);
+            start = group.end;
+            let real = states[group.clone()].as_flattened_mut();
+            if group.len() == kernel.lanes {
+                run(kernel, real, group);
+            } else {
+                with_spare_lanes::<STATE>(real, kernel.lanes * STATE, |all| {
+                    run(kernel, all, group)
+                });
+            }
+        }
+    }
+}
+
+/// Runs `work` on `states` extended to `size` bytes.
+#[inline(never)]
+fn with_spare_lanes<const STATE: usize>(
+    states: &mut [u8],
+    size: usize,
+    work: impl FnOnce(&mut [u8]),
+) {
+    let mut room = [[0; STATE]; MAX_LANES];
+    let extended = &mut room.as_flattened_mut()[..size];
+    extended[..states.len()].copy_from_slice(states);
+    work(extended);
+    states.copy_from_slice(&extended[..states.len()]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::choose;
+
+    #[test]
+    fn lanes_run_only_where_they_pay() {
+        let kernels = [(0, 1, 300), (1, 2, 400), (2, 4, 650)];
+        let choices = [0, 1, 2, 3, 4].map(|messages| choose(kernels.into_iter(), messages));
+        assert_eq!(choices, [2, 0, 1, 2, 2]);
+
+        let slow_lanes = [(0, 1, 100), (1, 4, 350)];
+        let choices = [0, 1, 2, 3, 4].map(|messages| choose(slow_lanes.into_iter(), messages));
+        assert_eq!(choices, [1, 0, 0, 0, 1]);
+    }
+}

@@ -1,0 +1,99 @@
+//! The fastest way to compute a hash on the CPU that you already have.
+//!
+//! ```
+//! use hashmill::{Algorithm, Hasher};
+//!
+//! let digest = Algorithm::Md5.digest(b"abc");
+//! assert_eq!(digest.to_string(), "900150983cd24fb0d6963f7d28e17f72");
+//!
+//! let mut hasher = Hasher::new("RIPEMD-160".parse()?);
+//! hasher.update(b"ab");
+//! hasher.update(b"c");
+//! assert_eq!(hasher.finalize().to_string(), "8eb208f7e05d987a9b044a8e98c6b087f15a0bfc");
+//! # Ok::<(), hashmill::Error>(())
+//! ```
+//!
+//! One stream leaves most of a core idle, so hand over as much as you have at once:
+//!
+//! | You have | Call |
+//! |---|---|
+//! | one message | [`Algorithm::digest`] |
+//! | one stream | [`Hasher`], or a type such as [`Sha256`], which links that algorithm alone |
+//! | many messages | [`Algorithm::digest_many`] |
+//! | many streams | [`update_many`] and [`finalize_many`] |
+//! | several algorithms for each stream | [`MultiHasher`] |
+//!
+//! Each call picks the fastest [`Kernel`] that the CPU can run. Check [`Algorithm::security`]
+//! before you rely on an algorithm against an adversary.
+//!
+//! # Features
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `std` | yes | `io::Write`, and `HASHMILL_DISABLE`; without it the crate is `no_std` |
+//! | `alloc` | yes | [`MultiHasher`], [`update_many`], [`finalize_many`] |
+//! | `md` | yes | MD4, MD5, SHA-1, RIPEMD; with `sha2`, hash160 |
+//! | `sha2` | yes | SHA-2, sha256d |
+//! | `digest-0-11` | no | the traits of the `digest` crate, and so HMAC, for each type |
+//!
+//! # Hiding CPU features
+//!
+//! The environment variable `HASHMILL_DISABLE` lists features to do without, such as
+//! `avx512,sha`. Hiding one hides those that build on it. The names are `sse2`, `ssse3`, `sse4.1`,
+//! `avx`, `avx2`, `bmi`, `avx512`, `aes`, `pclmulqdq`, `vaes`, `vpclmulqdq`, `gfni` and `sha`.
+
+#![no_std]
+// A shared piece is idle when the families that use it are left out. The full build has the lints.
+#![cfg_attr(
+    not(all(x86_simd, feature = "std", feature = "md", feature = "sha2")),
+    allow(dead_code, unused_imports, unused_macros, unused_variables, unreachable_code)
+)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+// The interface.
+mod algorithm;
+mod catalog;
+mod digest;
+mod error;
+mod hasher;
+mod kernel;
+#[cfg(feature = "alloc")]
+mod many;
+#[cfg(feature = "alloc")]
+mod multi;
+mod names;
+#[cfg(feature = "digest-0-11")]
+mod traits;
+mod typed;
+
+// What all families stand on.
+mod cpu;
+mod engine;
+mod simd;
+mod unroll;
+mod words;
+
+// The families.
+#[cfg(feature = "sha2")]
+mod bitcoin;
+#[cfg(feature = "md")]
+mod md;
+#[cfg(feature = "sha2")]
+mod sha2;
+#[cfg(feature = "alloc")]
+mod stitch;
+
+pub use algorithm::Security;
+pub use catalog::*;
+pub use digest::Digest;
+pub use error::{Error, Name};
+pub use hasher::Hasher;
+pub use kernel::Kernel;
+#[cfg(feature = "alloc")]
+pub use many::{finalize_many, update_many};
+#[cfg(feature = "alloc")]
+pub use multi::MultiHasher;

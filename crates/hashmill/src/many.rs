@@ -1,0 +1,99 @@
+//! Many streams at once.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+use core::cmp::Reverse;
+use core::ptr;
+
+use crate::engine::{MAX_LANES, Plan, Scheduler};
+use crate::{Algorithm, Digest, Hasher};
+
+/// Appends data to each of many hashers, side by side in vector lanes.
+///
+/// The data may have any lengths, and the hashers any algorithms. Lanes stay fullest when the
+/// lengths are equal or the jobs are many.
+///
+/// ```
+/// use hashmill::{Algorithm, Hasher};
+///
+/// let mut uploads = vec![Hasher::new(Algorithm::Md5); 3];
+/// hashmill::update_many(uploads.iter_mut().zip([&b"a"[..], b"ab", b""]));
+/// hashmill::update_many(uploads.iter_mut().zip([&b"bc"[..], b"c", b"abc"]));
+/// assert_eq!(hashmill::finalize_many(uploads), [Algorithm::Md5.digest(b"abc"); 3]);
+/// ```
+pub fn update_many<'h, 'd>(jobs: impl IntoIterator<Item = (&'h mut Hasher, &'d [u8])>) {
+    update_all(&mut jobs.into_iter().collect::<Vec<_>>());
+}
+
+/// The digests of many hashers, or of references to them, in order. The last blocks run side by
+/// side, which matters when the messages are short.
+pub fn finalize_many(hashers: impl IntoIterator<Item = impl Borrow<Hasher>>) -> Vec<Digest> {
+    let hashers: Vec<_> = hashers.into_iter().collect();
+    finalize_all(hashers.iter().map(Borrow::borrow).enumerate().collect())
+}
+
+/// Equal for hashers that can share a kernel's lanes.
+fn team(hasher: &Hasher) -> (Algorithm, usize) {
+    (hasher.algorithm, hasher.plan.forced.map_or(0, |row| ptr::from_ref(row).addr()))
+}
+
+fn update_all(jobs: &mut [(&mut Hasher, &[u8])]) {
+    // Longest first, so that no long message is left to finish alone.
+    jobs.sort_unstable_by_key(|(hasher, data)| (team(hasher), Reverse(data.len())));
+    for jobs in jobs.chunk_by_mut(|one, next| team(one.0) == team(next.0)) {
+        if let [(hasher, data)] = jobs {
+            hasher.update(data);
+            continue;
+        }
+        let (spec, plan) = (jobs[0].0.spec(), jobs[0].0.plan);
+        let size = spec.iv.len();
+        let mut room = vec![0; MAX_LANES * size];
+        let buffers = jobs.iter_mut().filter_map(|(hasher, data)| {
+            let stream = &mut hasher.stream;
+            let full = stream.complete_buffer(spec, data);
+            full.then(|| (&mut stream.state[..size], &stream.buffer[..spec.block_size]))
+        });
+        compress_all(plan, &mut room, buffers);
+        let bodies = jobs.iter_mut().map(|(hasher, data)| {
+            let blocks = hasher.stream.keep_remainder(spec, data);
+            (&mut hasher.stream.state[..size], blocks)
+        });
+        compress_all(plan, &mut room, bodies);
+    }
+}
+
+/// Compresses each job's blocks into its state.
+fn compress_all<'a>(
+    plan: Plan,
+    room: &mut [u8],
+    jobs: impl Iterator<Item = (&'a mut [u8], &'a [u8])>,
+) {
+    let store = |home: &mut [u8], state: &[u8]| home.copy_from_slice(state);
+    let mut scheduler = Scheduler::new(plan, room);
+    for (state, blocks) in jobs.filter(|(_, blocks)| !blocks.is_empty()) {
+        scheduler.next_state().copy_from_slice(state);
+        scheduler.start(blocks, state, store);
+    }
+    scheduler.drain(store);
+}
+
+fn finalize_all(mut hashers: Vec<(usize, &Hasher)>) -> Vec<Digest> {
+    let mut digests = vec![Digest::new(&[]); hashers.len()];
+    hashers.sort_by_key(|(_, hasher)| team(hasher));
+    for hashers in hashers.chunk_by(|one, next| team(one.1) == team(next.1)) {
+        let (index, first) = hashers[0];
+        if hashers.len() == 1 {
+            digests[index] = first.finalize();
+            continue;
+        }
+        let spec = first.spec();
+        let mut out = vec![0; hashers.len() * spec.digest_size];
+        let mut endings = hashers.iter().map(|(_, hasher)| hasher.stream.ending(spec));
+        (first.algorithm.entry().finalize_many)(spec, first.plan, &mut endings, &mut out);
+        for ((index, _), digest) in hashers.iter().zip(out.chunks_exact(spec.digest_size)) {
+            digests[*index] = Digest::new(digest);
+        }
+    }
+    digests
+}

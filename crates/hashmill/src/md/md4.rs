@@ -1,0 +1,76 @@
+//! MD4. A block's critical path is 160 instructions.
+
+use super::tables::{IV4, MD4_CONSTANTS, MD4_ROUNDS};
+use crate::cpu::*;
+use crate::engine::{KernelTable, Spec, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::unroll::unroll;
+use crate::words::boolean::*;
+use crate::words::{Compression, add_words, lanes, state_bytes};
+
+pub(crate) const SPEC: Spec =
+    super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 2000, super::reference::md4),
+    lanes!("portable", Portable, Md4, u32, cost: 1000),
+    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Md4, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: 1000),
+]);
+
+struct Md4;
+
+impl Compression<4> for Md4 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
+
+    #[inline(always)]
+    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
+        let mut line = state;
+        line = round::<XSelects, V>(line, &block, 0);
+        line = round::<Majority, V>(line, &block, 1);
+        line = round::<Parity, V>(line, &block, 2);
+        add_words(state, line)
+    }
+}
+
+#[inline(always)]
+fn round<F: Boolean, V: Lanes<Word = u32>>(
+    mut line: [V; 4],
+    block: &[V; 16],
+    round: usize,
+) -> [V; 4] {
+    let table = &MD4_ROUNDS[round];
+    unroll!(i in 0..16 {
+        line = step::<F, V>(line, block[table.words[i]], MD4_CONSTANTS[round], table.rotations[i]);
+    });
+    line
+}
+
+/// Also the step of RIPEMD's lines of four words.
+#[inline(always)]
+pub(super) fn step<F: Boolean, V: Lanes<Word = u32>>(
+    [a, b, c, d]: [V; 4],
+    word: V,
+    constant: u32,
+    rotation: u32,
+) -> [V; 4] {
+    [d, F::sum(a.add(word), constant, b, c, d).rotl(rotation), b, c]
+}

@@ -1,0 +1,53 @@
+//! The original RIPEMD: MD4's rounds twice, with different constants.
+
+use super::*;
+use crate::cpu::*;
+use crate::engine::{KernelTable, Spec, reference};
+use crate::md::little_endian;
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::words::{Compression, lanes, state_bytes};
+
+pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 4000, crate::md::reference::ripemd0),
+    lanes!("portable", Portable, Ripemd0, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x16", Avx2, Ripemd0, X2<U32x8>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Ripemd0, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Ripemd0, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Ripemd0, X2<U32x16>, cost: 1000),
+]);
+
+struct Ripemd0;
+
+impl Compression<4> for Ripemd0 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
+
+    #[inline(always)]
+    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
+        let mut lines = [state; 2];
+        twin_round::<XSelects, V>(&mut lines, &block, 0);
+        twin_round::<Majority, V>(&mut lines, &block, 1);
+        twin_round::<Parity, V>(&mut lines, &block, 2);
+        merge(state, lines)
+    }
+}
+
+#[inline(always)]
+fn twin_round<F: Boolean, V: Lanes<Word = u32>>(
+    lines: &mut [[V; 4]; 2],
+    block: &[V; 16],
+    index: usize,
+) {
+    let constants = [MD4_CONSTANTS[index], RIPEMD0_RIGHT_CONSTANTS[index]];
+    round::<F, F, V, _>(lines, block, [&RIPEMD0_ROUNDS[index]; 2], constants);
+}

@@ -1,0 +1,39 @@
+//! RIPEMD-128.
+
+use super::*;
+use crate::cpu::*;
+use crate::engine::{KernelTable, Spec, reference};
+use crate::md::little_endian;
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::words::{Compression, lanes, state_bytes};
+
+pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 4000, crate::md::reference::ripemd_merged::<4>),
+    lanes!("portable", Portable, Ripemd128, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x16", Avx2, Ripemd128, X2<U32x8>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Ripemd128, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Ripemd128, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Ripemd128, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Ripemd128, X2<U32x16>, cost: 1000),
+]);
+
+struct Ripemd128;
+
+impl Compression<4> for Ripemd128 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
+
+    #[inline(always)]
+    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
+        merge(state, four_rounds([state; 2], &block, None))
+    }
+}

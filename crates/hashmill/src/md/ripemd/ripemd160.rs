@@ -1,0 +1,41 @@
+//! RIPEMD-160.
+
+use super::*;
+use crate::cpu::*;
+use crate::engine::{KernelTable, Spec, reference};
+use crate::md::little_endian;
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::words::{Compression, lanes, state_bytes};
+
+pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV5), 20, &KERNELS);
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 4000, crate::md::reference::ripemd_merged::<5>),
+    lanes!("portable", Portable, Ripemd160, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("bmi", Bmi, Ripemd160, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x16", Avx2, Ripemd160, X2<U32x8>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Ripemd160, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Ripemd160, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Ripemd160, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Ripemd160, X2<U32x16>, cost: 1000),
+]);
+
+struct Ripemd160;
+
+impl Compression<5> for Ripemd160 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
+
+    #[inline(always)]
+    fn compress<V: Lanes<Word = u32>>(state: [V; 5], block: [V; 16]) -> [V; 5] {
+        merge(state, five_rounds([state; 2], &block, None))
+    }
+}

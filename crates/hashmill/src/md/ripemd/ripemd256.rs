@@ -1,0 +1,41 @@
+//! RIPEMD-256: the lines of RIPEMD-128, each with a state of its own.
+
+use super::*;
+use crate::cpu::*;
+use crate::engine::{KernelTable, Spec, reference};
+use crate::md::little_endian;
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::words::{Compression, add_words, lanes, state_bytes};
+
+pub(crate) const SPEC: Spec =
+    little_endian(state_bytes!(u32, to_le_bytes, [IV4, IV4_RIGHT].as_flattened()), 32, &KERNELS);
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 4000, crate::md::reference::ripemd_doubled::<4>),
+    lanes!("portable", Portable, Ripemd256, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Ripemd256, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Ripemd256, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Ripemd256, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Ripemd256, X2<U32x16>, cost: 1000),
+]);
+
+struct Ripemd256;
+
+impl Compression<8> for Ripemd256 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
+
+    #[inline(always)]
+    fn compress<V: Lanes<Word = u32>>(state: [V; 8], block: [V; 16]) -> [V; 8] {
+        let [a, b, c, d, right @ ..] = state;
+        let [[a, b, c, d], [e, f, g, h]] =
+            four_rounds([[a, b, c, d], right], &block, Some([0, 1, 2, 3]));
+        add_words(state, [a, b, c, d, e, f, g, h])
+    }
+}

@@ -1,0 +1,90 @@
+//! SHA-1.
+
+#[cfg(x86_simd)]
+use super::sha1_ni::Sha1Ni;
+use super::tables::{IV5, SHA1_CONSTANTS};
+use crate::cpu::*;
+use crate::engine::{KernelTable, Padding, Spec, kernel, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::unroll::unroll;
+use crate::words::boolean::*;
+use crate::words::expansion::{Expanding, Step, compress_by_expanding, vector_schedule};
+use crate::words::{add_words, lanes, state_bytes, ticks};
+
+pub(crate) const SPEC: Spec = Spec {
+    padding: Padding::BitsBe64,
+    ..super::little_endian(state_bytes!(u32, to_be_bytes, IV5), 20, &KERNELS)
+};
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 2000, super::reference::sha1),
+    lanes!("portable", Portable, Sha1, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    vector_schedule!("sse2", Sse2, Sha1, U32x4, cost: 900),
+    #[cfg(x86_simd)]
+    vector_schedule!("avx2", Avx2, Sha1, U32x8, cost: 800),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: 125, ticks::run::<ShaNi, Sha1Ni>),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: 240, ticks::run::<ShaNi, (Sha1Ni, Sha1Ni)>),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x8", Sse2, Sha1, X2<U32x4>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x16", Avx2, Sha1, X2<U32x8>, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Sha1, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Sha1, X2<U32x16>, cost: 1000),
+]);
+
+struct Sha1;
+
+compress_by_expanding!(Sha1, u32, 5);
+
+impl Expanding<5> for Sha1 {
+    type Word = u32;
+    const STEPS: usize = 80;
+
+    #[inline(always)]
+    fn constant(step: usize) -> u32 {
+        const CONSTANTS: [u32; 80] = super::tables::table!(|step| SHA1_CONSTANTS[step / 20]);
+        CONSTANTS[step]
+    }
+
+    #[inline(always)]
+    fn expand<V: Lanes<Word = u32>>(back: impl Fn(usize) -> V) -> V {
+        back(3).xor(back(16).xor3(back(14), back(8))).rotl(1)
+    }
+
+    #[inline(always)]
+    fn steps<V: Lanes<Word = u32>>(state: [V; 5], mut input: impl FnMut(Step) -> V) -> [V; 5] {
+        let mut line = state;
+        line = round::<XSelects, V>(line, &mut input, 0);
+        line = round::<Parity, V>(line, &mut input, 1);
+        line = round::<Majority, V>(line, &mut input, 2);
+        line = round::<Parity, V>(line, &mut input, 3);
+        add_words(state, line)
+    }
+}
+
+#[inline(always)]
+fn round<F: Boolean, V: Lanes<Word = u32>>(
+    line: [V; 5],
+    input: &mut impl FnMut(Step) -> V,
+    round: usize,
+) -> [V; 5] {
+    let [mut a, mut b, mut c, mut d, mut e] = line;
+    unroll!(i in 0..20 {
+        let index = 20 * round + i;
+        let input = input(Step { index, slot: index % 16, expands: index < 64 });
+        let early = F::sum(e.add(input), 0, b, c, d).pin();
+        (a, b, c, d, e) = (early.add(a.rotl(5)), a, b.rotl(30), c, d);
+    });
+    [a, b, c, d, e]
+}

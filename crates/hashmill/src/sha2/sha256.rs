@@ -1,0 +1,46 @@
+//! SHA-256 and SHA-224.
+
+use super::Sha2;
+#[cfg(x86_simd)]
+use super::sha256_ni::Sha256Ni;
+use super::tables::{IV_224, IV_256};
+use crate::cpu::*;
+use crate::engine::{KernelTable, Padding, Spec, kernel, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::words::expansion::vector_schedule;
+use crate::words::{lanes, state_bytes, ticks};
+
+pub(crate) const SPEC: Spec = Spec {
+    iv: state_bytes!(u32, to_be_bytes, IV_256),
+    block_size: 64,
+    digest_size: 32,
+    padding: Padding::BitsBe64,
+    finish: None,
+    kernels: &KERNELS,
+};
+
+pub(crate) const SPEC_224: Spec =
+    Spec { iv: state_bytes!(u32, to_be_bytes, IV_224), digest_size: 28, ..SPEC };
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 64, cost: 2000, super::reference::sha256),
+    lanes!("portable", Portable, Sha2<u32>, u32, cost: 1000),
+    #[cfg(x86_simd)]
+    vector_schedule!("sse2", Sse2, Sha2<u32>, U32x4, cost: 900),
+    #[cfg(x86_simd)]
+    vector_schedule!("avx2", Avx2, Sha2<u32>, U32x8, cost: 800),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: 130, ticks::run::<ShaNi, Sha256Ni>),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: 140, ticks::run::<ShaNi, (Sha256Ni, Sha256Ni)>),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x4", Sse2, Sha2<u32>, U32x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x8", Avx2, Sha2<u32>, U32x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Sha2<u32>, U32x16, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: 1000),
+]);

@@ -1,0 +1,63 @@
+//! SHA-256 on x86's SHA instructions, which keep the state as ABEF and CDGH, last word first.
+
+use super::tables::Parameters;
+use crate::cpu::ShaNi;
+use crate::simd::Register;
+use crate::simd::x86::Xmm;
+use crate::unroll::unroll;
+use crate::words::state_bytes;
+use crate::words::ticks::Ticks;
+
+const CONSTANTS: &[u8] = state_bytes!(u32, to_le_bytes, u32::CONSTANTS);
+
+pub(crate) struct Sha256Ni {
+    /// `abef` and `cdgh` as they were before the block.
+    state: [Xmm<ShaNi>; 2],
+    abef: Xmm<ShaNi>,
+    cdgh: Xmm<ShaNi>,
+    words: [Xmm<ShaNi>; 4],
+}
+
+impl Ticks<ShaNi> for Sha256Ni {
+    const STREAMS: usize = 1;
+    const STATE_BYTES: usize = 32;
+
+    #[inline(always)]
+    fn load(token: ShaNi, states: &[u8]) -> Self {
+        let abcd = Xmm::load(token, states).reverse_bytes();
+        let [cdgh, abef] = Xmm::load(token, &states[16..]).reverse_bytes().zip64(abcd);
+        Self { state: [abef, cdgh], abef, cdgh, words: [abef; 4] }
+    }
+
+    #[inline(always)]
+    fn store(self, states: &mut [u8]) {
+        let [efgh, abcd] = self.state[1].zip64(self.state[0]);
+        abcd.reverse_bytes().store(states);
+        efgh.reverse_bytes().store(&mut states[16..]);
+    }
+
+    #[inline(always)]
+    fn start(&mut self, inputs: &[&[u8]], offset: usize) {
+        let block = &inputs[0][offset..offset + 64];
+        [self.abef, self.cdgh] = self.state;
+        unroll!(i in 0..4 { self.words[i] = Xmm::load(self.abef.token(), &block[16 * i..]).swap_bytes32() });
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, quad: usize) {
+        let w = &mut self.words;
+        if quad >= 4 {
+            w[quad % 4] =
+                w[quad % 4].sha256_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4]);
+        }
+        let input = w[quad % 4].add32(Xmm::load(self.abef.token(), &CONSTANTS[16 * quad..]));
+        // After two steps the old ABEF is the new CDGH, so the names are right again after four.
+        self.cdgh = self.cdgh.sha256_steps(self.abef, input);
+        self.abef = self.abef.sha256_steps(self.cdgh, input.high_half());
+    }
+
+    #[inline(always)]
+    fn end(&mut self) {
+        self.state = [self.abef.add32(self.state[0]), self.cdgh.add32(self.state[1])];
+    }
+}

@@ -1,0 +1,42 @@
+//! SHA-512 and SHA-384.
+
+use super::Sha2;
+use super::tables::{IV_384, IV_512};
+use crate::cpu::*;
+use crate::engine::{KernelTable, Padding, Spec, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::simd::*;
+use crate::words::expansion::vector_schedule;
+use crate::words::{lanes, state_bytes};
+
+pub(crate) const SPEC: Spec = Spec {
+    iv: state_bytes!(u64, to_be_bytes, IV_512),
+    block_size: 128,
+    digest_size: 64,
+    padding: Padding::BitsBe128,
+    finish: None,
+    kernels: &KERNELS,
+};
+
+pub(crate) const SPEC_384: Spec =
+    Spec { iv: state_bytes!(u64, to_be_bytes, IV_384), digest_size: 48, ..SPEC };
+
+static KERNELS: KernelTable = KernelTable::new(&[
+    reference!(block: 128, cost: 2000, super::reference::sha512),
+    lanes!("portable", Portable, Sha2<u64>, u64, cost: 1000),
+    #[cfg(x86_simd)]
+    vector_schedule!("sse2", Sse2, Sha2<u64>, U64x2, cost: 900),
+    #[cfg(x86_simd)]
+    vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: 800),
+    #[cfg(x86_simd)]
+    vector_schedule!("avx512", Avx512, Sha2<u64>, U64x8, cost: 700),
+    #[cfg(x86_simd)]
+    lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx2-x4", Avx2, Sha2<u64>, U64x4, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: 1000),
+    #[cfg(x86_simd)]
+    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: 1000),
+]);

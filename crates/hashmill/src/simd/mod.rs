@@ -1,0 +1,33 @@
+//! Vector types. A vector is made only from a token, so having one proves that its instructions
+//! exist, and the algorithms stay safe code.
+//!
+//! [`Register`] is what an instruction set provides. [`Lanes`] is what algorithms on words use: a
+//! plain integer, a register of words, or a `Pair` of those.
+
+#![allow(unsafe_code)]
+
+/// Marks each function `#[inline(always)]`, as everything between a token's `run` and an
+/// intrinsic must be.
+macro_rules! inline {
+    ($($function:item)*) => { $(#[inline(always)] $function)* };
+}
+
+mod lanes;
+mod pair;
+mod register;
+mod scalar;
+mod vector;
+#[cfg(x86_simd)]
+pub(crate) mod x86;
+
+pub(crate) use lanes::{Lanes, Logic, Word};
+pub(crate) use pair::{X2, X3, X4};
+pub(crate) use register::Register;
+pub(crate) use vector::{U32s, U64s};
+
+#[cfg(x86_simd)]
+pub(crate) use x86::prefetch;
+
+#[cfg(not(x86_simd))]
+#[inline(always)]
+pub(crate) fn prefetch(_: &[u8], _: usize) {}

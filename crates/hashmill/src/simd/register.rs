@@ -1,0 +1,57 @@
+//! What an instruction set provides.
+
+use crate::cpu::Token;
+
+/// A vector register of one or more 16-byte pieces. Words in it are little-endian.
+pub(crate) trait Register: Copy {
+    type Token: Token;
+    const PIECES: usize;
+    /// Whether `xor3`, `select` and `majority` are single instructions.
+    const TERNARY: bool;
+
+    fn token(self) -> Self::Token;
+    fn bytes(&self) -> &[u8];
+    fn splat32(token: Self::Token, word: u32) -> Self;
+    fn splat64(token: Self::Token, word: u64) -> Self;
+
+    /// Piece `i` is the start of `source(i)`.
+    fn gather<'a>(token: Self::Token, source: impl Fn(usize) -> &'a [u8] + Copy) -> Self;
+    /// Four gathers, of the consecutive pieces in the first 64 bytes of each source.
+    fn gather_lines<'a>(token: Self::Token, source: impl Fn(usize) -> &'a [u8] + Copy)
+    -> [Self; 4];
+    /// Writes piece `i` at `out[i * stride]`.
+    fn scatter(self, out: &mut [u8], stride: usize);
+
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+    fn xor3(self, second: Self, third: Self) -> Self;
+    /// Bits of `yes` where `self` has ones, of `no` elsewhere.
+    fn select(self, yes: Self, no: Self) -> Self;
+    fn majority(self, second: Self, third: Self) -> Self;
+
+    fn add32(self, other: Self) -> Self;
+    fn add64(self, other: Self) -> Self;
+    fn sub32(self, other: Self) -> Self;
+    fn sub64(self, other: Self) -> Self;
+    fn shl32(self, bits: u32) -> Self;
+    fn shl64(self, bits: u32) -> Self;
+    fn shr32(self, bits: u32) -> Self;
+    fn shr64(self, bits: u32) -> Self;
+    fn swap_bytes32(self) -> Self;
+    fn swap_bytes64(self) -> Self;
+
+    /// In each piece, alternates the words of both: those of the low halves, then of the high.
+    fn zip32(self, other: Self) -> [Self; 2];
+    fn zip64(self, other: Self) -> [Self; 2];
+
+    /// The same value, hidden from the optimizer.
+    fn pin(self) -> Self;
+
+    inline! {
+        fn rotl32(self, bits: u32) -> Self { self.shl32(bits).or(self.shr32(32 - bits)) }
+        fn rotl64(self, bits: u32) -> Self { self.shl64(bits).or(self.shr64(64 - bits)) }
+    }
+}

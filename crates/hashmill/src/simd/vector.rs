@@ -1,0 +1,121 @@
+//! A register as lanes of words, with the transpositions that fill it from separate messages.
+
+use super::{Lanes, Logic, Register, Word};
+use crate::unroll::unroll;
+
+/// Four lanes for each piece of the register.
+#[derive(Clone, Copy)]
+pub(crate) struct U32s<R>(R);
+
+/// Two lanes for each piece of the register.
+#[derive(Clone, Copy)]
+pub(crate) struct U64s<R>(R);
+
+macro_rules! word_operations {
+    ($word:ty, $splat:ident $add:ident $sub:ident $shr:ident $rotl:ident $swap_bytes:ident) => {
+        type Word = $word;
+        type Token = R::Token;
+        const COUNT: usize = R::PIECES * 16 / <$word>::BYTES;
+        const LOGIC: Logic = if R::TERNARY { Logic::Ternary } else { Logic::AndNot };
+
+        inline! {
+            fn token(self) -> R::Token { self.0.token() }
+            fn splat(token: R::Token, word: $word) -> Self { Self(R::$splat(token, word)) }
+            fn lane(&self, index: usize) -> $word { Word::read(&self.0.bytes()[index * <$word>::BYTES..]) }
+            fn add(self, other: Self) -> Self { Self(self.0.$add(other.0)) }
+            fn sub(self, other: Self) -> Self { Self(self.0.$sub(other.0)) }
+            fn and(self, other: Self) -> Self { Self(self.0.and(other.0)) }
+            fn or(self, other: Self) -> Self { Self(self.0.or(other.0)) }
+            fn xor(self, other: Self) -> Self { Self(self.0.xor(other.0)) }
+            fn and_not(self, other: Self) -> Self { Self(self.0.and_not(other.0)) }
+            fn not(self) -> Self { self.xor(Self::splat(self.token(), !0)) }
+            fn shr(self, bits: u32) -> Self { Self(self.0.$shr(bits)) }
+            fn rotl(self, bits: u32) -> Self { Self(self.0.$rotl(bits)) }
+            fn swap_bytes(self) -> Self { Self(self.0.$swap_bytes()) }
+            fn xor3(self, second: Self, third: Self) -> Self { Self(self.0.xor3(second.0, third.0)) }
+            fn select(self, yes: Self, no: Self) -> Self { Self(self.0.select(yes.0, no.0)) }
+            fn majority(self, second: Self, third: Self) -> Self { Self(self.0.majority(second.0, third.0)) }
+            fn pin(self) -> Self { Self(self.0.pin()) }
+        }
+    };
+}
+
+/// Transposes four rows of four words in each piece.
+#[inline(always)]
+fn transpose<R: Register>([a, b, c, d]: [R; 4]) -> [R; 4] {
+    let ([ab_low, ab_high], [cd_low, cd_high]) = (a.zip32(b), c.zip32(d));
+    let ([first, second], [third, fourth]) = (ab_low.zip64(cd_low), ab_high.zip64(cd_high));
+    [first, second, third, fourth]
+}
+
+impl<R: Register> Lanes for U32s<R> {
+    word_operations!(u32, splat32 add32 sub32 shr32 rotl32 swap_bytes32);
+
+    #[inline(always)]
+    fn load_quad<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 4] {
+        let mut rows = [R::splat32(token, 0); 4];
+        unroll!(i in 0..4 { rows[i] = R::gather(token, #[inline(always)] move |piece| row(4 * piece + i)) });
+        let [a, b, c, d] = transpose(rows);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline(always)]
+    fn store_quad([a, b, c, d]: [Self; 4], out: &mut [u8], stride: usize) {
+        let rows = transpose([a.0, b.0, c.0, d.0]);
+        unroll!(i in 0..4 { rows[i].scatter(&mut out[i * stride..], 4 * stride) });
+    }
+
+    #[inline(always)]
+    fn load_block<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 16] {
+        let zero = R::splat32(token, 0);
+        let mut lines = [[zero; 4]; 4];
+        unroll!(i in 0..4 {
+            lines[i] = R::gather_lines(token, #[inline(always)] move |piece| row(4 * piece + i));
+        });
+        let mut block = [Self(zero); 16];
+        unroll!(quad in 0..4 {
+            let words = transpose([lines[0][quad], lines[1][quad], lines[2][quad], lines[3][quad]]);
+            unroll!(i in 0..4 { block[4 * quad + i] = Self(words[i]) });
+        });
+        block
+    }
+}
+
+impl<R: Register> Lanes for U64s<R> {
+    word_operations!(u64, splat64 add64 sub64 shr64 rotl64 swap_bytes64);
+
+    #[inline(always)]
+    fn load_quad<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 4] {
+        let mut quad = [Self::splat(token, 0); 4];
+        unroll!(half in 0..2 {
+            let even = R::gather(token, #[inline(always)] move |piece| &row(2 * piece)[16 * half..]);
+            let odd = R::gather(token, #[inline(always)] move |piece| &row(2 * piece + 1)[16 * half..]);
+            let [first, second] = even.zip64(odd);
+            (quad[2 * half], quad[2 * half + 1]) = (Self(first), Self(second));
+        });
+        quad
+    }
+
+    #[inline(always)]
+    fn store_quad(quad: [Self; 4], out: &mut [u8], stride: usize) {
+        unroll!(half in 0..2 {
+            let [even, odd] = quad[2 * half].0.zip64(quad[2 * half + 1].0);
+            even.scatter(&mut out[16 * half..], 2 * stride);
+            odd.scatter(&mut out[16 * half + stride..], 2 * stride);
+        });
+    }
+
+    #[inline(always)]
+    fn load_block<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 16] {
+        let mut block = [Self::splat(token, 0); 16];
+        unroll!(half in 0..2 {
+            let even = R::gather_lines(token, #[inline(always)] move |piece| &row(2 * piece)[64 * half..]);
+            let odd = R::gather_lines(token, #[inline(always)] move |piece| &row(2 * piece + 1)[64 * half..]);
+            unroll!(i in 0..4 {
+                let [first, second] = even[i].zip64(odd[i]);
+                (block[8 * half + 2 * i], block[8 * half + 2 * i + 1]) = (Self(first), Self(second));
+            });
+        });
+        block
+    }
+}

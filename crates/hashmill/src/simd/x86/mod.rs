@@ -1,0 +1,161 @@
+//! The registers of x86-64. Each is generic over its token, and uses the best instructions that
+//! the token proves.
+
+use core::arch::x86_64::*;
+
+use crate::cpu::{Avx2, Avx512, Sse2};
+use crate::simd::{U32s, U64s};
+
+/// Defines methods that call intrinsics which the register's token proves.
+macro_rules! intrinsics {
+    ($($(#[doc = $doc:literal])* $visible:vis fn $name:ident($this:ident $(, $argument:ident: $type:ty)*) $body:block)*) => {
+        $($(#[doc = $doc])*
+        #[inline(always)]
+        $visible fn $name($this $(, $argument: $type)*) -> Self {
+            // SAFETY: the token in `self` meets the bound of the `impl`, which names the features
+            // of its intrinsics.
+            Self(unsafe { $body }, $this.1)
+        })*
+    };
+}
+
+/// The part of `Register` that differs between widths only in the names of the intrinsics.
+macro_rules! common_operations {
+    (
+        $raw:ty, $class:ident, $feature:literal,
+        $splat32:ident $splat64:ident $and:ident $or:ident $xor:ident $not_and:ident $ternary:ident
+        $add32:ident $add64:ident $sub32:ident $sub64:ident
+        $shl32:ident $shl64:ident $shr32:ident $shr64:ident
+        $low32:ident $high32:ident $low64:ident $high64:ident
+    ) => {
+        type Token = T;
+        const PIECES: usize = size_of::<$raw>() / 16;
+        const TERNARY: bool = T::NEEDS.include(Avx512::NEEDS);
+
+        inline! {
+            fn token(self) -> T { self.1 }
+
+            fn bytes(&self) -> &[u8] {
+                // SAFETY: a register is plain bytes, without padding.
+                unsafe { &*(&raw const self.0).cast::<[u8; size_of::<$raw>()]>() }
+            }
+
+            fn splat32(token: T, word: u32) -> Self {
+                // SAFETY: `token` proves the register's base instruction set.
+                Self(unsafe { $splat32(word as i32) }, token)
+            }
+
+            fn splat64(token: T, word: u64) -> Self {
+                // SAFETY: as above.
+                Self(unsafe { $splat64(word as i64) }, token)
+            }
+
+            fn zip32(self, other: Self) -> [Self; 2] {
+                // SAFETY: as above, by the token in `self`.
+                unsafe { [Self($low32(self.0, other.0), self.1), Self($high32(self.0, other.0), self.1)] }
+            }
+
+            fn zip64(self, other: Self) -> [Self; 2] {
+                // SAFETY: as above.
+                unsafe { [Self($low64(self.0, other.0), self.1), Self($high64(self.0, other.0), self.1)] }
+            }
+        }
+
+        intrinsics! {
+            fn and(self, other: Self) { $and(self.0, other.0) }
+            fn or(self, other: Self) { $or(self.0, other.0) }
+            fn xor(self, other: Self) { $xor(self.0, other.0) }
+            fn and_not(self, other: Self) { $not_and(other.0, self.0) }
+            fn add32(self, other: Self) { $add32(self.0, other.0) }
+            fn add64(self, other: Self) { $add64(self.0, other.0) }
+            fn sub32(self, other: Self) { $sub32(self.0, other.0) }
+            fn sub64(self, other: Self) { $sub64(self.0, other.0) }
+            // Constant counts fold into shifts by an immediate.
+            fn shl32(self, bits: u32) { $shl32(self.0, _mm_cvtsi32_si128(bits as i32)) }
+            fn shl64(self, bits: u32) { $shl64(self.0, _mm_cvtsi32_si128(bits as i32)) }
+            fn shr32(self, bits: u32) { $shr32(self.0, _mm_cvtsi32_si128(bits as i32)) }
+            fn shr64(self, bits: u32) { $shr64(self.0, _mm_cvtsi32_si128(bits as i32)) }
+
+            // `TERNARY` holds only if the token proves AVX-512.
+            fn xor3(self, second: Self, third: Self) {
+                if const { Self::TERNARY } {
+                    $ternary::<0x96>(self.0, second.0, third.0)
+                } else {
+                    self.xor(second.xor(third)).0
+                }
+            }
+            fn select(self, yes: Self, no: Self) {
+                if const { Self::TERNARY } {
+                    $ternary::<0xca>(self.0, yes.0, no.0)
+                } else {
+                    no.xor(self.and(yes.xor(no))).0
+                }
+            }
+            fn majority(self, second: Self, third: Self) {
+                if const { Self::TERNARY } {
+                    $ternary::<0xe8>(self.0, second.0, third.0)
+                } else {
+                    second.xor(self.xor(second).and(second.xor(third))).0
+                }
+            }
+
+            fn pin(self) {
+                #[inline]
+                #[target_feature(enable = $feature)]
+                fn pin(mut value: $raw) -> $raw {
+                    // SAFETY: the template is a comment; no instruction runs.
+                    unsafe {
+                        core::arch::asm!("/* {0} */", inout($class) value, options(pure, nomem, nostack, preserves_flags));
+                    }
+                    value
+                }
+                pin(self.0)
+            }
+        }
+    };
+}
+
+mod sha;
+mod xmm;
+mod ymm;
+mod zmm;
+
+pub(crate) use xmm::Xmm;
+pub(crate) use ymm::Ymm;
+pub(crate) use zmm::Zmm;
+
+pub(crate) type U32x4 = U32s<Xmm<Sse2>>;
+pub(crate) type U32x8 = U32s<Ymm<Avx2>>;
+pub(crate) type U32x16 = U32s<Zmm<Avx512>>;
+pub(crate) type U64x2 = U64s<Xmm<Sse2>>;
+pub(crate) type U64x4 = U64s<Ymm<Avx2>>;
+pub(crate) type U64x8 = U64s<Zmm<Avx512>>;
+
+/// Byte shuffles that reverse each word.
+const SWAP_BYTES32: [u8; 16] = [3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12];
+const SWAP_BYTES64: [u8; 16] = [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8];
+
+#[inline(always)]
+fn load128(bytes: &[u8]) -> __m128i {
+    // SAFETY: the slice has 16 bytes, and the read need not be aligned.
+    unsafe { bytes[..16].as_ptr().cast::<__m128i>().read_unaligned() }
+}
+
+#[inline(always)]
+fn load256(bytes: &[u8]) -> __m256i {
+    // SAFETY: the slice has 32 bytes, and the read need not be aligned.
+    unsafe { bytes[..32].as_ptr().cast::<__m256i>().read_unaligned() }
+}
+
+#[inline(always)]
+fn store128(out: &mut [u8], piece: __m128i) {
+    // SAFETY: the slice has 16 bytes, and the write need not be aligned.
+    unsafe { out[..16].as_mut_ptr().cast::<__m128i>().write_unaligned(piece) }
+}
+
+/// Starts to fetch the cache line `distance` bytes past the start of `bytes`.
+#[inline(always)]
+pub(crate) fn prefetch(bytes: &[u8], distance: usize) {
+    // SAFETY: a prefetch never faults, whatever the address, and x86-64 always has it.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(distance).cast()) }
+}

@@ -1,0 +1,80 @@
+//! 512-bit registers.
+
+use core::arch::x86_64::*;
+
+use super::{SWAP_BYTES32, SWAP_BYTES64, load128, load256, store128};
+use crate::cpu::{Avx512, Token};
+use crate::simd::Register;
+use crate::unroll::unroll;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Zmm<T>(pub(super) __m512i, pub(super) T);
+
+impl<T: Token + Into<Avx512>> Register for Zmm<T> {
+    common_operations! {
+        __m512i, zmm_reg, "avx512f",
+        _mm512_set1_epi32 _mm512_set1_epi64
+        _mm512_and_si512 _mm512_or_si512 _mm512_xor_si512 _mm512_andnot_si512
+        _mm512_ternarylogic_epi32
+        _mm512_add_epi32 _mm512_add_epi64 _mm512_sub_epi32 _mm512_sub_epi64
+        _mm512_sll_epi32 _mm512_sll_epi64 _mm512_srl_epi32 _mm512_srl_epi64
+        _mm512_unpacklo_epi32 _mm512_unpackhi_epi32 _mm512_unpacklo_epi64 _mm512_unpackhi_epi64
+    }
+
+    intrinsics! {
+        fn swap_bytes32(self) {
+            _mm512_shuffle_epi8(self.0, _mm512_broadcast_i32x4(load128(&SWAP_BYTES32)))
+        }
+        fn swap_bytes64(self) {
+            _mm512_shuffle_epi8(self.0, _mm512_broadcast_i32x4(load128(&SWAP_BYTES64)))
+        }
+        fn rotl32(self, bits: u32) { _mm512_rolv_epi32(self.0, _mm512_set1_epi32(bits as i32)) }
+        fn rotl64(self, bits: u32) { _mm512_rolv_epi64(self.0, _mm512_set1_epi64(bits.into())) }
+    }
+
+    #[inline(always)]
+    fn gather<'a>(token: T, source: impl Fn(usize) -> &'a [u8] + Copy) -> Self {
+        let pieces =
+            [load128(source(0)), load128(source(1)), load128(source(2)), load128(source(3))];
+        // SAFETY: `token` proves AVX-512.
+        let gathered = unsafe {
+            let low = _mm256_set_m128i(pieces[1], pieces[0]);
+            _mm512_inserti64x4::<1>(
+                _mm512_castsi256_si512(low),
+                _mm256_set_m128i(pieces[3], pieces[2]),
+            )
+        };
+        Self(gathered, token)
+    }
+
+    #[inline(always)]
+    fn gather_lines<'a>(token: T, source: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 4] {
+        let lines = [&source(0)[..64], &source(1)[..64], &source(2)[..64], &source(3)[..64]];
+        let mut gathered = [Self::splat32(token, 0); 4];
+        unroll!(half in 0..2 {
+            let front = Self::join(token, &lines[0][32 * half..], &lines[1][32 * half..]).0;
+            let back = Self::join(token, &lines[2][32 * half..], &lines[3][32 * half..]).0;
+            // SAFETY: `token` proves AVX-512.
+            unsafe {
+                gathered[2 * half].0 = _mm512_shuffle_i32x4::<0x88>(front, back);
+                gathered[2 * half + 1].0 = _mm512_shuffle_i32x4::<0xdd>(front, back);
+            }
+        });
+        gathered
+    }
+
+    #[inline(always)]
+    fn scatter(self, out: &mut [u8], stride: usize) {
+        unroll!(piece in 0..4 { store128(&mut out[piece * stride..], load128(&self.bytes()[16 * piece..])) });
+    }
+}
+
+impl<T: Token + Into<Avx512>> Zmm<T> {
+    /// The first 32 bytes of each.
+    #[inline(always)]
+    fn join(token: T, low: &[u8], high: &[u8]) -> Self {
+        let (low, high) = (load256(low), load256(high));
+        // SAFETY: `token` proves AVX-512.
+        Self(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high) }, token)
+    }
+}

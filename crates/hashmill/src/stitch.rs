@@ -1,0 +1,120 @@
+//! Different algorithms in one loop: the SHA instructions run while MD5 waits for its last step.
+
+use core::fmt;
+
+use crate::engine::KernelRow;
+use crate::{Algorithm, Hasher};
+
+const BLOCK: usize = 64;
+const MOST_MEMBERS: usize = 3;
+
+/// A kernel whose lanes hold different algorithms.
+struct Set {
+    algorithms: &'static [Algorithm],
+    kernel: KernelRow,
+}
+
+#[cfg(all(x86_simd, feature = "md"))]
+const SETS: &[Set] = {
+    use crate::cpu::ShaNi;
+    use crate::engine::kernel;
+    use crate::md::{md5::Md5Ticks, sha1_ni::Sha1Ni};
+    #[cfg(feature = "sha2")]
+    use crate::sha2::sha256_ni::Sha256Ni;
+    use crate::words::ticks::run;
+    use Algorithm::*;
+
+    &[
+        #[cfg(feature = "sha2")]
+        Set {
+            algorithms: &[Md5, Sha1, Sha256],
+            kernel: kernel!("md5+sha1+sha256", ShaNi, lanes: 3, cost: 300, run::<ShaNi, (Md5Ticks, (Sha1Ni, Sha256Ni))>),
+        },
+        #[cfg(feature = "sha2")]
+        Set {
+            algorithms: &[Md5, Sha256],
+            kernel: kernel!("md5+sha256", ShaNi, lanes: 2, cost: 290, run::<ShaNi, (Md5Ticks, Sha256Ni)>),
+        },
+        Set {
+            algorithms: &[Md5, Sha1],
+            kernel: kernel!("md5+sha1", ShaNi, lanes: 2, cost: 290, run::<ShaNi, (Md5Ticks, Sha1Ni)>),
+        },
+    ]
+};
+
+#[cfg(not(all(x86_simd, feature = "md")))]
+const SETS: &[Set] = &[];
+
+/// Some of a list of hashers, which one kernel serves together.
+#[derive(Clone, Copy)]
+pub(crate) struct Stitch {
+    set: &'static Set,
+    members: [usize; MOST_MEMBERS],
+}
+
+impl Stitch {
+    /// The largest set that this CPU can stitch.
+    pub(crate) fn among(hashers: &[Hasher]) -> Option<Self> {
+        SETS.iter().filter(|set| set.algorithms.len() <= hashers.len()).find_map(|set| {
+            let mut members = [0; MOST_MEMBERS];
+            for (member, &algorithm) in members.iter_mut().zip(set.algorithms) {
+                *member = hashers.iter().position(|hasher| {
+                    // Members must agree on where blocks begin.
+                    let aligned = hasher.stream.buffered == 0;
+                    hasher.algorithm == algorithm && hasher.plan.forced.is_none() && aligned
+                })?;
+            }
+            set.kernel.needs.are_available().then_some(Self { set, members })
+        })
+    }
+
+    /// The members' places in the list.
+    pub(crate) fn members(&self) -> &[usize] {
+        &self.members[..self.set.algorithms.len()]
+    }
+
+    /// Whether stitching each of `streams` costs less than lanes for each algorithm.
+    pub(crate) fn beats_lanes(&self, streams: usize) -> bool {
+        let streams = streams.min(crate::engine::MAX_LANES);
+        let lanes: u64 = self.set.algorithms.iter().map(|each| each.plan().cost(streams)).sum();
+        u64::from(self.set.kernel.cost) * streams as u64 <= lanes
+    }
+
+    /// Appends `data` to the members among `hashers`.
+    pub(crate) fn update(&self, hashers: &mut [Hasher], data: &[u8]) {
+        if data.len() < BLOCK {
+            return self.members().iter().for_each(|&member| hashers[member].update(data));
+        }
+        let missing = (BLOCK - hashers[self.members[0]].stream.buffered) % BLOCK;
+        let (head, rest) = data.split_at(missing);
+        let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BLOCK);
+
+        let mut states = [0; MOST_MEMBERS * 32];
+        let mut free = &mut states[..];
+        for &member in self.members() {
+            let hasher = &mut hashers[member];
+            hasher.update(head);
+            let state = hasher.stream.ending(hasher.spec()).state;
+            free[..state.len()].copy_from_slice(state);
+            free = &mut free[state.len()..];
+        }
+
+        (self.set.kernel.compress)(&mut states, &[blocks; MOST_MEMBERS]);
+
+        let mut states = &states[..];
+        for &member in self.members() {
+            let hasher = &mut hashers[member];
+            let state;
+            (state, states) = states.split_at(hasher.spec().iv.len());
+            hasher.stream.state[..state.len()].copy_from_slice(state);
+            hasher.stream.length = hasher.stream.length.wrapping_add(blocks.len() as u64);
+            hasher.update(tail);
+        }
+    }
+}
+
+impl fmt::Debug for Stitch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.set.kernel.name)
+    }
+}

@@ -1,0 +1,94 @@
+//! The references, and the default kernels, against digests that others computed.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use hashmill::{Algorithm, Error, Hasher};
+
+use crate::support::*;
+
+const PATTERN_VECTORS: &[&str] = &[include_str!("../vectors/classic.tsv")];
+
+/// Algorithm, message and digest, for the algorithms that are built in.
+fn rows(table: &str) -> impl Iterator<Item = (Algorithm, &str, &str)> {
+    table.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
+        let [name, message, digest] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("not three columns: {line}");
+        };
+        match name.parse() {
+            Ok(algorithm) => Some((algorithm, message, digest)),
+            Err(Error::NotBuiltIn { .. } | Error::UnknownAlgorithm { .. }) => None,
+            Err(error) => panic!("{error}"),
+        }
+    })
+}
+
+fn check(algorithm: Algorithm, message: &[u8], digest: &str) {
+    assert_eq!(
+        reference(algorithm, message).to_string(),
+        digest,
+        "{algorithm}, {} bytes",
+        message.len()
+    );
+    assert_eq!(
+        algorithm.digest(message).to_string(),
+        digest,
+        "{algorithm}, {} bytes",
+        message.len()
+    );
+}
+
+#[test]
+fn every_algorithm_around_its_block_boundaries() {
+    let mut covered = BTreeSet::new();
+    for (algorithm, length, digest) in PATTERN_VECTORS.iter().flat_map(|table| rows(table)) {
+        check(algorithm, &pattern(length.parse().unwrap()), digest);
+        covered.insert(algorithm);
+    }
+    assert_eq!(Vec::from_iter(covered), Algorithm::ALL);
+}
+
+#[test]
+fn published_answers() {
+    let Some(folder) = env::var_os("HASHMILL_VECTORS").map(PathBuf::from) else {
+        return skipped("published answers: set HASHMILL_VECTORS to a folder with published.tsv");
+    };
+    let table = fs::read_to_string(folder.join("published.tsv")).unwrap();
+    assert!(rows(&table).count() > 0);
+    for (algorithm, hex, digest) in rows(&table) {
+        let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+        check(algorithm, &(0..hex.len()).step_by(2).map(byte).collect::<Vec<_>>(), digest);
+    }
+}
+
+/// Lengths that overflow 32 bits, as counts of bits and of bytes.
+#[test]
+fn messages_past_four_gibibytes() {
+    // One for each way of writing the length.
+    let mut algorithms = &[Algorithm::Md4, Algorithm::Sha256, Algorithm::Sha512][..];
+    if env::var_os("HASHMILL_LONG_TESTS").is_some() {
+        algorithms = Algorithm::ALL;
+    } else {
+        skipped("4 GiB messages for most algorithms: set HASHMILL_LONG_TESTS=1");
+    }
+    let piece = pattern(251 << 10);
+    let mut checked = 0;
+    for &algorithm in algorithms {
+        let (mut hasher, mut fed) = (Hasher::new(algorithm), 0u64);
+        for (_, length, digest) in
+            rows(include_str!("../vectors/long.tsv")).filter(|row| row.0 == algorithm)
+        {
+            let length: u64 = length.parse().unwrap();
+            while fed < length {
+                let rest = &piece[(fed % 251) as usize..];
+                let next = &rest[..(length - fed).min(rest.len() as u64) as usize];
+                hasher.update(next);
+                fed += next.len() as u64;
+            }
+            assert_eq!(hasher.finalize().to_string(), digest, "{algorithm}, {length} bytes");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 6);
+}
