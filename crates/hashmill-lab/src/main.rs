@@ -1,0 +1,45 @@
+//! The `hashmill-lab` command: measures hashmill on this machine.
+
+mod clock;
+mod kernels;
+mod messages;
+mod system;
+mod table;
+mod units;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Measures hashmill on this machine.
+#[derive(Parser)]
+#[command(version)]
+enum Subcommand {
+    /// Print every available kernel's core cycles per byte
+    Kernels(kernels::Options),
+}
+
+fn main() -> ExitCode {
+    let subcommand = Subcommand::parse();
+    if cfg!(debug_assertions) {
+        eprintln!("hashmill-lab: this is a debug build; for true figures, build with --release");
+    }
+    let outcome = match subcommand {
+        Subcommand::Kernels(options) => kernels::run(&options),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("hashmill-lab: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
