@@ -1,6 +1,7 @@
 //! The `hashmill-lab` command: measures hashmill on this machine.
 
 mod clock;
+mod compare;
 mod kernels;
 mod messages;
 mod system;
@@ -18,6 +19,8 @@ use clap::Parser;
 enum Subcommand {
     /// Print every available kernel's core cycles per byte
     Kernels(kernels::Options),
+    /// Run hashmill beside other tools and libraries, and check that the digests agree
+    Compare(compare::Options),
 }
 
 fn main() -> ExitCode {
@@ -27,6 +30,7 @@ fn main() -> ExitCode {
     }
     let outcome = match subcommand {
         Subcommand::Kernels(options) => kernels::run(&options),
+        Subcommand::Compare(options) => compare::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

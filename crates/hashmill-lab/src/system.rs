@@ -2,6 +2,8 @@
 
 use std::{fs, io};
 
+pub use self::os::flush_file_system;
+
 /// The CPU's model name, where the system tells it.
 pub fn cpu_name() -> String {
     let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -26,6 +28,14 @@ impl Cpus {
         Ok(Self(cpus))
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn span_two_cores(&self) -> bool {
+        matches!(self.0[..], [first, second, ..] if !share_a_core(first, second))
+    }
+
     /// Confines this thread, and the commands that it starts, to `count` CPUs.
     pub fn pin(&self, count: usize) -> io::Result<()> {
         os::confine_to(&self.0[..count.min(self.0.len())])
@@ -34,20 +44,27 @@ impl Cpus {
 
 fn share_a_core(first: usize, second: usize) -> bool {
     let siblings = |cpu| {
-        fs::read(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok()
+        fs::read(format!(
+            "/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"
+        ))
+        .ok()
     };
     first == second || siblings(first).is_some_and(|list| Some(list) == siblings(second))
 }
 
 #[cfg(target_os = "linux")]
 mod os {
+    use std::fs::File;
     use std::io;
+    use std::path::Path;
 
     use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
     pub fn allowed_cpus() -> io::Result<Vec<usize>> {
         let set = sched_getaffinity(None)?;
-        Ok((0..CpuSet::MAX_CPU).filter(|&cpu| set.is_set(cpu)).collect())
+        Ok((0..CpuSet::MAX_CPU)
+            .filter(|&cpu| set.is_set(cpu))
+            .collect())
     }
 
     pub fn confine_to(cpus: &[usize]) -> io::Result<()> {
@@ -55,17 +72,26 @@ mod os {
         cpus.iter().for_each(|&cpu| set.set(cpu));
         Ok(sched_setaffinity(None, &set)?)
     }
+
+    pub fn flush_file_system(folder: &Path) -> io::Result<()> {
+        Ok(rustix::fs::syncfs(File::open(folder)?)?)
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
 mod os {
     use std::io;
+    use std::path::Path;
 
     pub fn allowed_cpus() -> io::Result<Vec<usize>> {
         Ok((0..std::thread::available_parallelism()?.get()).collect())
     }
 
     pub fn confine_to(_cpus: &[usize]) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn flush_file_system(_folder: &Path) -> io::Result<()> {
         Ok(())
     }
 }

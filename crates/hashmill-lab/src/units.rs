@@ -1,4 +1,4 @@
-//! Sizes as people write them.
+//! Sizes and counts as people write them.
 
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
@@ -28,6 +28,14 @@ pub fn size(bytes: usize) -> String {
     format!("{} {name}", bytes / unit)
 }
 
+/// Writes a count with commas between the thousands.
+pub fn count(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -42,7 +50,16 @@ mod tests {
 
     #[test]
     fn bad_sizes_are_refused() {
-        for text in ["", "0", "K", "-1", "1.5M", "17M", "4 bananas", "18446744073709551615M"] {
+        for text in [
+            "",
+            "0",
+            "K",
+            "-1",
+            "1.5M",
+            "17M",
+            "4 bananas",
+            "18446744073709551615M",
+        ] {
             assert!(parse_size(text).is_err(), "{text}");
         }
     }

@@ -1,0 +1,261 @@
+//! Whole commands as contestants.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use hashmill::Algorithm;
+
+use super::Lab;
+use super::data::Files;
+use super::digests::Digests;
+use super::peers::tools::Tool;
+use super::race::{Contestant, Field, Outcome, Unit};
+
+/// Room for file names and their pointers in one command line: half of Linux's usual limit.
+const ARGUMENT_BYTES: usize = if cfg!(target_os = "linux") {
+    1 << 20
+} else {
+    1 << 17
+};
+
+/// Files to hash, and how to measure it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub lab: &'a Lab<'a>,
+    pub algorithms: &'a [Algorithm],
+    pub files: &'a Files,
+    pub unit: Unit,
+    /// A turn is the best of this many runs.
+    pub runs_per_turn: usize,
+}
+
+impl<'a> Job<'a> {
+    /// A job to time, with its files in the page cache.
+    pub fn timed(lab: &'a Lab, algorithms: &'a [Algorithm], files: &'a Files) -> Result<Self> {
+        files.warm()?;
+        Ok(Self {
+            lab,
+            algorithms,
+            files,
+            unit: Unit::Seconds,
+            runs_per_turn: 1,
+        })
+    }
+
+    /// hashmill with as many threads as `cpus`, confined to that many.
+    pub fn hashmill(self, cpus: usize) -> Result<Run<'a>> {
+        let tool = Tool::hashmill(self.lab.hashmill()?, self.algorithms, cpus);
+        Ok(Run {
+            cpus,
+            ..self.run(tool)
+        })
+    }
+
+    /// `tool` on one CPU, with the files as its arguments.
+    pub fn run(self, tool: Tool) -> Run<'a> {
+        let names = self.files.names.iter().map(PathBuf::as_path);
+        let names = names.filter(|name| tool.can_list(bytes(name))).collect();
+        Run {
+            job: self,
+            tool,
+            names,
+            cpus: 1,
+            walks: false,
+        }
+    }
+
+    /// Races `hashmill` against the installed ones of `peers`.
+    pub fn race(
+        self,
+        mut hashmill: Run<'a>,
+        peers: impl IntoIterator<Item = Run<'a>>,
+    ) -> Result<Outcome> {
+        let mut field = Field::default();
+        for peer in peers {
+            if let Some(reason) = peer.obstacle()? {
+                field
+                    .notes
+                    .push(format!("skipped {}: {reason}", peer.tool.name));
+                continue;
+            }
+            let left_out = self.files.names.len() - peer.names.len();
+            if left_out > 0 {
+                let tool = &peer.tool.name;
+                field.notes.push(format!(
+                    "files left out for {tool}, which garbles their names: {left_out}"
+                ));
+            }
+            if !peer.names.is_empty() {
+                field.peers.push(Box::new(peer));
+            }
+        }
+        field.race(self.lab, self.unit, &mut hashmill)
+    }
+
+    /// Races hashmill against `peers`, all on one CPU and with the same arguments.
+    pub fn race_on_one_cpu(self, peers: Vec<Tool>) -> Result<Outcome> {
+        self.race(
+            self.hashmill(1)?,
+            peers.into_iter().map(|tool| self.run(tool)),
+        )
+    }
+}
+
+/// One tool, set up for a job.
+pub struct Run<'a> {
+    job: Job<'a>,
+    tool: Tool,
+    names: Vec<&'a Path>,
+    cpus: usize,
+    walks: bool,
+}
+
+impl Run<'_> {
+    /// Has the tool find the files itself, with `-r`.
+    pub fn walking(self) -> Self {
+        Self {
+            walks: true,
+            ..self
+        }
+    }
+
+    pub fn named(mut self, name: &str) -> Self {
+        self.tool.name = name.into();
+        self
+    }
+
+    /// Why the tool cannot take part, found by having it hash an empty file.
+    fn obstacle(&self) -> Result<Option<String>> {
+        let empty = self.job.lab.data.scratch("empty");
+        File::create(&empty)?;
+        Ok(
+            match Command::new(&self.tool.program)
+                .args(&self.tool.options)
+                .arg(empty)
+                .output()
+            {
+                Ok(output) if output.status.success() => None,
+                Ok(output) => Some(first_line(&output.stderr)),
+                Err(error) if error.kind() == ErrorKind::NotFound => Some("not installed".into()),
+                Err(error) => Some(error.to_string()),
+            },
+        )
+    }
+
+    /// The operands of each command line that the job takes; several, if one cannot hold them.
+    fn operands(&self) -> Vec<Vec<&Path>> {
+        if self.walks {
+            return vec![vec![Path::new("-r"), Path::new(".")]];
+        }
+        let mut used = 0;
+        let fits = |_: &&Path, next: &&Path| {
+            used += bytes(next).len() + 1 + size_of::<usize>();
+            let fits = used < ARGUMENT_BYTES;
+            if !fits {
+                used = 0;
+            }
+            fits
+        };
+        self.names.chunk_by(fits).map(<[_]>::to_vec).collect()
+    }
+
+    /// Runs the tool over all its files, and returns the cost.
+    fn execute(&self, output: Option<&File>) -> Result<f64> {
+        let Job {
+            lab, files, unit, ..
+        } = self.job;
+        lab.cpus.pin(self.cpus)?;
+        let (errors, peak) = (lab.data.scratch("errors"), lab.data.scratch("peak"));
+        let mut cost = 0.0;
+        for operands in self.operands() {
+            let mut command = match unit {
+                Unit::PeakBytes => under_gnu_time(&self.tool.program, &peak),
+                _ => Command::new(&self.tool.program),
+            };
+            command
+                .args(&self.tool.options)
+                .args(operands)
+                .current_dir(&files.folder);
+            command.stdin(Stdio::null()).stderr(File::create(&errors)?);
+            command.stdout(match output {
+                Some(file) => file.try_clone()?.into(),
+                None => Stdio::null(),
+            });
+            let start = Instant::now();
+            let status = command.status().context("cannot start")?;
+            let seconds = start.elapsed().as_secs_f64();
+            ensure!(
+                status.success(),
+                "{status}: {}",
+                first_line(&fs::read(&errors)?)
+            );
+            cost = match unit {
+                Unit::PeakBytes => read_peak(&peak)?.max(cost),
+                _ => cost + seconds,
+            };
+        }
+        Ok(cost)
+    }
+}
+
+impl Contestant for Run<'_> {
+    fn name(&self) -> String {
+        self.tool.name.clone()
+    }
+
+    fn first_turn(&mut self) -> Result<(f64, Digests)> {
+        let path = self.job.lab.data.scratch("output");
+        let cost = self.execute(Some(&File::create(&path)?))?;
+        let algorithms = self.job.algorithms.len();
+        let digests = Digests::parse(&fs::read(path)?, self.tool.format, algorithms)?;
+        let names: Vec<_> = self.names.iter().map(|name| bytes(name)).collect();
+        digests.check_complete(&names, algorithms)?;
+        Ok((cost, digests))
+    }
+
+    fn turn(&mut self) -> Result<f64> {
+        let mut runs = 0..self.job.runs_per_turn;
+        runs.try_fold(f64::INFINITY, |best, _| Ok(best.min(self.execute(None)?)))
+    }
+}
+
+/// A child's peak memory starts at its parent's, so the parent must be far smaller than the lab.
+fn under_gnu_time(program: &Path, peak: &Path) -> Command {
+    let mut command = Command::new("time");
+    command
+        .arg("--format=%M")
+        .arg("--output")
+        .arg(peak)
+        .arg(program);
+    command
+}
+
+/// Whether [`Unit::PeakBytes`] can be measured here.
+pub fn can_measure_memory(lab: &Lab) -> bool {
+    let output = under_gnu_time(Path::new("true"), &lab.data.scratch("peak")).output();
+    output.is_ok_and(|output| output.status.success())
+}
+
+fn read_peak(path: &Path) -> Result<f64> {
+    let kibibytes: f64 = fs::read_to_string(path)?
+        .trim()
+        .parse()
+        .context("GNU time's output")?;
+    Ok(kibibytes * 1024.0)
+}
+
+fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
+fn first_line(text: &[u8]) -> String {
+    String::from_utf8_lossy(text)
+        .lines()
+        .next()
+        .unwrap_or("no message")
+        .into()
+}

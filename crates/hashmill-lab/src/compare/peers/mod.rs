@@ -1,0 +1,17 @@
+//! Other people's hashing tools and libraries.
+
+#[cfg(feature = "peers")]
+pub mod ipsec_mb;
+#[cfg(feature = "peers")]
+pub mod md5_many;
+pub mod tools;
+
+#[cfg(not(feature = "peers"))]
+pub use self::{left_out as ipsec_mb, left_out as md5_many};
+
+/// Stands in for every library in a build without them.
+#[cfg(not(feature = "peers"))]
+pub mod left_out {
+    pub const LIBRARY: crate::compare::in_memory::Library =
+        |_, _| anyhow::bail!("the peer libraries: the lab was built without the `peers` feature");
+}

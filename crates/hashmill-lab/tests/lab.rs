@@ -1,0 +1,115 @@
+//! Runs the lab as a user does. Nothing here depends on how fast anything is.
+
+use std::process::{Command, Output};
+
+use hashmill::Algorithm;
+use serde_json::Value;
+
+fn lab(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hashmill-lab"));
+    command.args(arguments.split(' '));
+    command
+}
+
+fn json(output: &Output) -> Value {
+    let errors = String::from_utf8_lossy(&output.stderr);
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("no JSON: {errors}"))
+}
+
+#[test]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+fn kernels_times_every_available_kernel_at_every_size() {
+    let report = json(
+        &lab("kernels md5 --sizes 40,1K --millis 0 --json")
+            .output()
+            .unwrap(),
+    );
+    let rows = report["kernels"].as_array().unwrap();
+    let available: Vec<_> = Algorithm::Md5
+        .kernels()
+        .filter(|kernel| kernel.is_available())
+        .collect();
+    assert_eq!(rows.len(), available.len());
+    for (row, kernel) in rows.iter().zip(available) {
+        assert_eq!(row["kernel"], kernel.name());
+        assert_eq!(row["speeds"][0]["message_bytes"], 40);
+        assert_eq!(row["speeds"][1]["message_bytes"], 1024);
+    }
+}
+
+#[test]
+fn bad_requests_name_their_cause() {
+    for (arguments, cause) in [
+        ("kernels md5 --sizes 0", "expected a size"),
+        ("compare nonesuch", "commands"),
+        ("compare tree", "--tree DIR"),
+        ("compare --tree nonesuch", "nonesuch"),
+        ("compare --only nonesuch", "matches none"),
+        (
+            "compare startup --hashmill nonesuch",
+            "cargo build --release",
+        ),
+    ] {
+        let output = lab(arguments).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && errors.contains(cause),
+            "{arguments}: {errors}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn compare_checks_digests_skips_missing_peers_and_cleans_up() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let (folder, temporary) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let stand_in = folder.path().join("hashmill");
+    let compare = |script: &str, path: &str| {
+        fs::write(
+            &stand_in,
+            format!("#!/bin/sh\nPATH=/usr/bin:/bin\nshift 4\n{script}\n"),
+        )
+        .unwrap();
+        fs::set_permissions(&stand_in, fs::Permissions::from_mode(0o755)).unwrap();
+        // Through a copy: a file that a forked test thread still holds open for writing won't run.
+        let copy = folder.path().join("copy");
+        assert!(
+            Command::new("cp")
+                .args([&stand_in, &copy])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let mut command = lab("compare startup --rounds 1 --json --hashmill");
+        let output = command
+            .arg(copy)
+            .env("PATH", path)
+            .env("TMPDIR", temporary.path())
+            .output();
+        let output = output.unwrap();
+        assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
+        (output.status.success(), json(&output)["cases"][0].take())
+    };
+
+    let (passed, case) = compare(r#"md5sum "$@""#, "/usr/bin:/bin");
+    assert!(passed && case["digests_confirmed"] == 1, "{case}");
+
+    let (passed, case) = compare(r#"md5sum "$@""#, "/nonesuch");
+    assert!(passed && case["met"].is_null(), "{case}");
+    assert_eq!(case["notes"][0], "skipped md5sum: not installed");
+
+    for (script, cause) in [
+        (r#"echo "00000000000000000000000000000000  $1""#, "disagree"),
+        ("true", "0 digests of"),
+        ("echo broken >&2; exit 3", "broken"),
+    ] {
+        let (passed, case) = compare(script, "/usr/bin:/bin");
+        assert!(
+            !passed && case["failure"].as_str().unwrap().contains(cause),
+            "{case}"
+        );
+    }
+}
