@@ -67,20 +67,14 @@ struct Speed {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    ensure!(
-        clock::IS_SUPPORTED,
-        "counting cycles needs an x86-64 or AArch64 CPU"
-    );
+    ensure!(clock::IS_SUPPORTED, "counting cycles needs an x86-64 or AArch64 CPU");
     let algorithms = match options.algorithms.as_slice() {
         [] => Algorithm::ALL,
         named => named,
     };
     Cpus::allowed()?.pin(1)?;
     let mut out = io::stdout().lock();
-    let mut report = Report {
-        cpu: system::cpu_name(),
-        kernels: Vec::new(),
-    };
+    let mut report = Report { cpu: system::cpu_name(), kernels: Vec::new() };
     for algorithm in algorithms {
         let (kernels, missing): (Vec<_>, Vec<_>) = algorithm
             .kernels()
@@ -88,10 +82,7 @@ pub fn run(options: &Options) -> Result<()> {
             .partition(|kernel| kernel.is_available());
         if !missing.is_empty() {
             let names: Vec<_> = missing.iter().map(|kernel| kernel.name()).collect();
-            eprintln!(
-                "{algorithm}: skipped, not available on this CPU: {}",
-                names.join(", ")
-            );
+            eprintln!("{algorithm}: skipped, not available on this CPU: {}", names.join(", "));
         }
         if kernels.is_empty() {
             continue;
@@ -110,11 +101,7 @@ pub fn run(options: &Options) -> Result<()> {
     if options.json {
         table::write_json(&mut out, &report)?;
     } else {
-        writeln!(
-            out,
-            "Core cycles per byte, padding included, on {}",
-            report.cpu
-        )?;
+        writeln!(out, "Core cycles per byte, padding included, on {}", report.cpu)?;
     }
     Ok(())
 }
@@ -132,19 +119,12 @@ fn measure(kernels: &[Kernel], options: &Options) -> Result<Vec<KernelSpeeds>> {
 }
 
 fn describe(kernel: Kernel) -> KernelSpeeds {
-    let defaults = [
-        ("one", kernel.is_default_for_one()),
-        ("many", kernel.is_default_for_many()),
-    ];
+    let defaults = [("one", kernel.is_default_for_one()), ("many", kernel.is_default_for_many())];
     KernelSpeeds {
         algorithm: kernel.algorithm().name().to_owned(),
         kernel: kernel.name().to_owned(),
         lanes: kernel.lanes(),
-        default_for: defaults
-            .iter()
-            .filter(|(_, is)| *is)
-            .map(|(work, _)| *work)
-            .collect(),
+        default_for: defaults.iter().filter(|(_, is)| *is).map(|(work, _)| *work).collect(),
         speeds: Vec::new(),
     }
 }
@@ -178,9 +158,7 @@ fn race(kernels: &[Kernel], size: usize, budget: Duration) -> Result<Vec<Speed>>
 
     let speed = |(kernel, samples): (&Kernel, Vec<Timing>)| {
         // Choosing by time, not by cycles, keeps a low calibration from winning.
-        let best = samples
-            .into_iter()
-            .min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let best = samples.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let best = best.expect("every turn takes a sample");
         Speed {
             message_bytes: size,
@@ -210,30 +188,17 @@ fn take_turn(kernel: Kernel, messages: &[&[u8]], samples: &mut Vec<Timing>) -> R
 fn print(out: &mut impl Write, rows: &[KernelSpeeds]) -> io::Result<()> {
     let first = &rows[0];
     let mut head = vec![first.algorithm.clone(), "lanes".to_owned()];
-    head.extend(
-        first
-            .speeds
-            .iter()
-            .map(|speed| units::size(speed.message_bytes)),
-    );
+    head.extend(first.speeds.iter().map(|speed| units::size(speed.message_bytes)));
     head.extend(["GHz", "default for"].map(String::from));
     let mut lines = vec![head];
     for row in rows {
         let gigahertz = row.speeds.iter().map(|speed| speed.gigahertz).sum::<f64>();
         let mut line = vec![format!("  {}", row.kernel), row.lanes.to_string()];
-        line.extend(
-            row.speeds
-                .iter()
-                .map(|speed| format!("{:7.3}", speed.cycles_per_byte)),
-        );
+        line.extend(row.speeds.iter().map(|speed| format!("{:7.3}", speed.cycles_per_byte)));
         line.push(format!("{:.2}", gigahertz / row.speeds.len() as f64));
         line.push(row.default_for.join(", "));
         lines.push(line);
     }
-    table::write(
-        out,
-        &format!("<>{}><", ">".repeat(first.speeds.len())),
-        &lines,
-    )?;
+    table::write(out, &format!("<>{}><", ">".repeat(first.speeds.len())), &lines)?;
     writeln!(out)
 }

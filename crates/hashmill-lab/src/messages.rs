@@ -15,20 +15,11 @@ impl Messages {
     /// `size` must not be zero.
     pub fn new(count: usize, size: usize) -> Self {
         // Messages a whole number of pages apart would all compete for the same cache sets.
-        let gap = if size.is_multiple_of(PAGE) {
-            CACHE_LINE
-        } else {
-            0
-        };
+        let gap = if size.is_multiple_of(PAGE) { CACHE_LINE } else { 0 };
         let stride = size + gap;
         let mut buffer = vec![0; count * stride + CACHE_LINE];
         fastrand::Rng::with_seed(size as u64).fill(&mut buffer);
-        Self {
-            buffer,
-            size,
-            stride,
-            count,
-        }
+        Self { buffer, size, stride, count }
     }
 
     pub fn slices(&self) -> Vec<&[u8]> {

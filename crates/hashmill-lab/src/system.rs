@@ -44,10 +44,7 @@ impl Cpus {
 
 fn share_a_core(first: usize, second: usize) -> bool {
     let siblings = |cpu| {
-        fs::read(format!(
-            "/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"
-        ))
-        .ok()
+        fs::read(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok()
     };
     first == second || siblings(first).is_some_and(|list| Some(list) == siblings(second))
 }
@@ -62,9 +59,7 @@ mod os {
 
     pub fn allowed_cpus() -> io::Result<Vec<usize>> {
         let set = sched_getaffinity(None)?;
-        Ok((0..CpuSet::MAX_CPU)
-            .filter(|&cpu| set.is_set(cpu))
-            .collect())
+        Ok((0..CpuSet::MAX_CPU).filter(|&cpu| set.is_set(cpu)).collect())
     }
 
     pub fn confine_to(cpus: &[usize]) -> io::Result<()> {

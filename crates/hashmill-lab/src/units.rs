@@ -50,16 +50,7 @@ mod tests {
 
     #[test]
     fn bad_sizes_are_refused() {
-        for text in [
-            "",
-            "0",
-            "K",
-            "-1",
-            "1.5M",
-            "17M",
-            "4 bananas",
-            "18446744073709551615M",
-        ] {
+        for text in ["", "0", "K", "-1", "1.5M", "17M", "4 bananas", "18446744073709551615M"] {
             assert!(parse_size(text).is_err(), "{text}");
         }
     }

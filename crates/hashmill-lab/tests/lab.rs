@@ -19,16 +19,10 @@ fn json(output: &Output) -> Value {
 #[test]
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 fn kernels_times_every_available_kernel_at_every_size() {
-    let report = json(
-        &lab("kernels md5 --sizes 40,1K --millis 0 --json")
-            .output()
-            .unwrap(),
-    );
+    let report = json(&lab("kernels md5 --sizes 40,1K --millis 0 --json").output().unwrap());
     let rows = report["kernels"].as_array().unwrap();
-    let available: Vec<_> = Algorithm::Md5
-        .kernels()
-        .filter(|kernel| kernel.is_available())
-        .collect();
+    let available: Vec<_> =
+        Algorithm::Md5.kernels().filter(|kernel| kernel.is_available()).collect();
     assert_eq!(rows.len(), available.len());
     for (row, kernel) in rows.iter().zip(available) {
         assert_eq!(row["kernel"], kernel.name());
@@ -45,17 +39,11 @@ fn bad_requests_name_their_cause() {
         ("compare tree", "--tree DIR"),
         ("compare --tree nonesuch", "nonesuch"),
         ("compare --only nonesuch", "matches none"),
-        (
-            "compare startup --hashmill nonesuch",
-            "cargo build --release",
-        ),
+        ("compare startup --hashmill nonesuch", "cargo build --release"),
     ] {
         let output = lab(arguments).output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            !output.status.success() && errors.contains(cause),
-            "{arguments}: {errors}"
-        );
+        assert!(!output.status.success() && errors.contains(cause), "{arguments}: {errors}");
     }
 }
 
@@ -68,27 +56,14 @@ fn compare_checks_digests_skips_missing_peers_and_cleans_up() {
     let (folder, temporary) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let stand_in = folder.path().join("hashmill");
     let compare = |script: &str, path: &str| {
-        fs::write(
-            &stand_in,
-            format!("#!/bin/sh\nPATH=/usr/bin:/bin\nshift 4\n{script}\n"),
-        )
-        .unwrap();
+        fs::write(&stand_in, format!("#!/bin/sh\nPATH=/usr/bin:/bin\nshift 4\n{script}\n"))
+            .unwrap();
         fs::set_permissions(&stand_in, fs::Permissions::from_mode(0o755)).unwrap();
         // Through a copy: a file that a forked test thread still holds open for writing won't run.
         let copy = folder.path().join("copy");
-        assert!(
-            Command::new("cp")
-                .args([&stand_in, &copy])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("cp").args([&stand_in, &copy]).status().unwrap().success());
         let mut command = lab("compare startup --rounds 1 --json --hashmill");
-        let output = command
-            .arg(copy)
-            .env("PATH", path)
-            .env("TMPDIR", temporary.path())
-            .output();
+        let output = command.arg(copy).env("PATH", path).env("TMPDIR", temporary.path()).output();
         let output = output.unwrap();
         assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
         (output.status.success(), json(&output)["cases"][0].take())
@@ -107,9 +82,6 @@ fn compare_checks_digests_skips_missing_peers_and_cleans_up() {
         ("echo broken >&2; exit 3", "broken"),
     ] {
         let (passed, case) = compare(script, "/usr/bin:/bin");
-        assert!(
-            !passed && case["failure"].as_str().unwrap().contains(cause),
-            "{case}"
-        );
+        assert!(!passed && case["failure"].as_str().unwrap().contains(cause), "{case}");
     }
 }

@@ -16,11 +16,7 @@ use super::peers::tools::Tool;
 use super::race::{Contestant, Field, Outcome, Unit};
 
 /// Room for file names and their pointers in one command line: half of Linux's usual limit.
-const ARGUMENT_BYTES: usize = if cfg!(target_os = "linux") {
-    1 << 20
-} else {
-    1 << 17
-};
+const ARGUMENT_BYTES: usize = if cfg!(target_os = "linux") { 1 << 20 } else { 1 << 17 };
 
 /// Files to hash, and how to measure it.
 #[derive(Clone, Copy)]
@@ -37,35 +33,20 @@ impl<'a> Job<'a> {
     /// A job to time, with its files in the page cache.
     pub fn timed(lab: &'a Lab, algorithms: &'a [Algorithm], files: &'a Files) -> Result<Self> {
         files.warm()?;
-        Ok(Self {
-            lab,
-            algorithms,
-            files,
-            unit: Unit::Seconds,
-            runs_per_turn: 1,
-        })
+        Ok(Self { lab, algorithms, files, unit: Unit::Seconds, runs_per_turn: 1 })
     }
 
     /// hashmill with as many threads as `cpus`, confined to that many.
     pub fn hashmill(self, cpus: usize) -> Result<Run<'a>> {
         let tool = Tool::hashmill(self.lab.hashmill()?, self.algorithms, cpus);
-        Ok(Run {
-            cpus,
-            ..self.run(tool)
-        })
+        Ok(Run { cpus, ..self.run(tool) })
     }
 
     /// `tool` on one CPU, with the files as its arguments.
     pub fn run(self, tool: Tool) -> Run<'a> {
         let names = self.files.names.iter().map(PathBuf::as_path);
         let names = names.filter(|name| tool.can_list(bytes(name))).collect();
-        Run {
-            job: self,
-            tool,
-            names,
-            cpus: 1,
-            walks: false,
-        }
+        Run { job: self, tool, names, cpus: 1, walks: false }
     }
 
     /// Races `hashmill` against the installed ones of `peers`.
@@ -77,9 +58,7 @@ impl<'a> Job<'a> {
         let mut field = Field::default();
         for peer in peers {
             if let Some(reason) = peer.obstacle()? {
-                field
-                    .notes
-                    .push(format!("skipped {}: {reason}", peer.tool.name));
+                field.notes.push(format!("skipped {}: {reason}", peer.tool.name));
                 continue;
             }
             let left_out = self.files.names.len() - peer.names.len();
@@ -98,10 +77,7 @@ impl<'a> Job<'a> {
 
     /// Races hashmill against `peers`, all on one CPU and with the same arguments.
     pub fn race_on_one_cpu(self, peers: Vec<Tool>) -> Result<Outcome> {
-        self.race(
-            self.hashmill(1)?,
-            peers.into_iter().map(|tool| self.run(tool)),
-        )
+        self.race(self.hashmill(1)?, peers.into_iter().map(|tool| self.run(tool)))
     }
 }
 
@@ -117,10 +93,7 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// Has the tool find the files itself, with `-r`.
     pub fn walking(self) -> Self {
-        Self {
-            walks: true,
-            ..self
-        }
+        Self { walks: true, ..self }
     }
 
     pub fn named(mut self, name: &str) -> Self {
@@ -132,18 +105,12 @@ impl Run<'_> {
     fn obstacle(&self) -> Result<Option<String>> {
         let empty = self.job.lab.data.scratch("empty");
         File::create(&empty)?;
-        Ok(
-            match Command::new(&self.tool.program)
-                .args(&self.tool.options)
-                .arg(empty)
-                .output()
-            {
-                Ok(output) if output.status.success() => None,
-                Ok(output) => Some(first_line(&output.stderr)),
-                Err(error) if error.kind() == ErrorKind::NotFound => Some("not installed".into()),
-                Err(error) => Some(error.to_string()),
-            },
-        )
+        Ok(match Command::new(&self.tool.program).args(&self.tool.options).arg(empty).output() {
+            Ok(output) if output.status.success() => None,
+            Ok(output) => Some(first_line(&output.stderr)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Some("not installed".into()),
+            Err(error) => Some(error.to_string()),
+        })
     }
 
     /// The operands of each command line that the job takes; several, if one cannot hold them.
@@ -165,9 +132,7 @@ impl Run<'_> {
 
     /// Runs the tool over all its files, and returns the cost.
     fn execute(&self, output: Option<&File>) -> Result<f64> {
-        let Job {
-            lab, files, unit, ..
-        } = self.job;
+        let Job { lab, files, unit, .. } = self.job;
         lab.cpus.pin(self.cpus)?;
         let (errors, peak) = (lab.data.scratch("errors"), lab.data.scratch("peak"));
         let mut cost = 0.0;
@@ -176,10 +141,7 @@ impl Run<'_> {
                 Unit::PeakBytes => under_gnu_time(&self.tool.program, &peak),
                 _ => Command::new(&self.tool.program),
             };
-            command
-                .args(&self.tool.options)
-                .args(operands)
-                .current_dir(&files.folder);
+            command.args(&self.tool.options).args(operands).current_dir(&files.folder);
             command.stdin(Stdio::null()).stderr(File::create(&errors)?);
             command.stdout(match output {
                 Some(file) => file.try_clone()?.into(),
@@ -188,11 +150,7 @@ impl Run<'_> {
             let start = Instant::now();
             let status = command.status().context("cannot start")?;
             let seconds = start.elapsed().as_secs_f64();
-            ensure!(
-                status.success(),
-                "{status}: {}",
-                first_line(&fs::read(&errors)?)
-            );
+            ensure!(status.success(), "{status}: {}", first_line(&fs::read(&errors)?));
             cost = match unit {
                 Unit::PeakBytes => read_peak(&peak)?.max(cost),
                 _ => cost + seconds,
@@ -226,11 +184,7 @@ impl Contestant for Run<'_> {
 /// A child's peak memory starts at its parent's, so the parent must be far smaller than the lab.
 fn under_gnu_time(program: &Path, peak: &Path) -> Command {
     let mut command = Command::new("time");
-    command
-        .arg("--format=%M")
-        .arg("--output")
-        .arg(peak)
-        .arg(program);
+    command.arg("--format=%M").arg("--output").arg(peak).arg(program);
     command
 }
 
@@ -241,10 +195,7 @@ pub fn can_measure_memory(lab: &Lab) -> bool {
 }
 
 fn read_peak(path: &Path) -> Result<f64> {
-    let kibibytes: f64 = fs::read_to_string(path)?
-        .trim()
-        .parse()
-        .context("GNU time's output")?;
+    let kibibytes: f64 = fs::read_to_string(path)?.trim().parse().context("GNU time's output")?;
     Ok(kibibytes * 1024.0)
 }
 
@@ -253,9 +204,5 @@ fn bytes(path: &Path) -> &[u8] {
 }
 
 fn first_line(text: &[u8]) -> String {
-    String::from_utf8_lossy(text)
-        .lines()
-        .next()
-        .unwrap_or("no message")
-        .into()
+    String::from_utf8_lossy(text).lines().next().unwrap_or("no message").into()
 }

@@ -41,23 +41,13 @@ pub enum Content {
 
 impl FileSet {
     pub const fn random(count: usize, size: usize) -> Self {
-        Self {
-            count,
-            size,
-            content: Content::Random,
-        }
+        Self { count, size, content: Content::Random }
     }
 
     fn hundredth(self) -> Self {
         match self.count {
-            1 => Self {
-                size: self.size / 100,
-                ..self
-            },
-            count => Self {
-                count: count.div_ceil(100),
-                ..self
-            },
+            1 => Self { size: self.size / 100, ..self },
+            count => Self { count: count.div_ceil(100), ..self },
         }
     }
 
@@ -95,12 +85,7 @@ impl fmt::Display for FileSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.count {
             1 => write!(f, "one file of {}", units::size(self.size)),
-            count => write!(
-                f,
-                "{} files of {}",
-                units::count(count),
-                units::size(self.size)
-            ),
+            count => write!(f, "{} files of {}", units::count(count), units::size(self.size)),
         }
     }
 }
@@ -160,11 +145,7 @@ impl Data {
         let scratch = TempDir::with_prefix("hashmill-lab-")?;
         let root = path::absolute(kept.unwrap_or(scratch.path()))?;
         fs::create_dir_all(&root).with_context(|| format!("cannot make {}", root.display()))?;
-        Ok(Self {
-            root,
-            small,
-            scratch,
-        })
+        Ok(Self { root, small, scratch })
     }
 
     /// A path for a file that is not kept.
@@ -176,9 +157,7 @@ impl Data {
         let set = if self.small { set.hundredth() } else { set };
         let name = format!("{:?}-{}x{}", set.content, set.count, set.size).to_lowercase();
         let folder = self.root.join(name);
-        let names: Vec<_> = (0..set.count)
-            .map(|index| format!("./{index:06}").into())
-            .collect();
+        let names: Vec<_> = (0..set.count).map(|index| format!("./{index:06}").into()).collect();
         let complete = folder.with_extension("complete");
         if !(complete.exists() && folder.exists()) {
             set.write(&folder, &names)

@@ -24,10 +24,7 @@ impl Digests {
     /// Reads the output of a tool that was asked for `algorithms` digests of each file.
     pub fn parse(output: &[u8], format: Format, algorithms: usize) -> Result<Self> {
         let mut digests = Self::default();
-        for line in output
-            .split(|&byte| byte == b'\n')
-            .filter(|line| !line.is_empty())
-        {
+        for line in output.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {
             digests
                 .add_line(line, format, algorithms)
                 .with_context(|| format!("cannot read the line `{}`", line.escape_ascii()))?;
@@ -53,10 +50,7 @@ impl Digests {
         for &name in names {
             let found = self.0.get(name).map_or(0, Vec::len);
             let name = name.escape_ascii();
-            ensure!(
-                found == algorithms,
-                "{found} digests of {name}, not {algorithms}"
-            );
+            ensure!(found == algorithms, "{found} digests of {name}, not {algorithms}");
         }
         let (found, given) = (self.0.len(), names.len());
         ensure!(found == given, "digests of {found} files, not {given}");
@@ -66,32 +60,22 @@ impl Digests {
     /// Fails unless every digest of `peer` is here too.
     pub fn check_agrees_with(&self, peer: &Self) -> Result<()> {
         for (name, theirs) in &peer.0 {
-            let ours = self
-                .0
-                .get(name)
-                .map_or("nothing".into(), |ours| ours.join(" "));
+            let ours = self.0.get(name).map_or("nothing".into(), |ours| ours.join(" "));
             let theirs = theirs.join(" ");
             if ours != theirs {
-                bail!(
-                    "{}: hashmill has {ours}, the peer {theirs}",
-                    name.escape_ascii()
-                );
+                bail!("{}: hashmill has {ours}, the peer {theirs}", name.escape_ascii());
             }
         }
         Ok(())
     }
 
     fn add_line(&mut self, line: &[u8], format: Format, algorithms: usize) -> Option<()> {
-        let (is_escaped, line) = line
-            .strip_prefix(b"\\")
-            .map_or((false, line), |rest| (true, rest));
+        let (is_escaped, line) =
+            line.strip_prefix(b"\\").map_or((false, line), |rest| (true, rest));
         let (name, hexes) = match format {
             Format::Gnu => {
                 let (hex, rest) = split_at_first(line, b" ")?;
-                (
-                    rest.strip_prefix(b" ").or(rest.strip_prefix(b"*"))?,
-                    vec![hex],
-                )
+                (rest.strip_prefix(b" ").or(rest.strip_prefix(b"*"))?, vec![hex])
             }
             Format::Bsd => {
                 let (_tag, rest) = split_at_first(line, b" (")?;
@@ -107,11 +91,7 @@ impl Digests {
                 (fields.next()?, hexes)
             }
         };
-        let name = if is_escaped {
-            unescape(name)?
-        } else {
-            name.to_vec()
-        };
+        let name = if is_escaped { unescape(name)? } else { name.to_vec() };
         let entry = self.0.entry(name).or_default();
         for hex in hexes {
             if hex.is_empty() || !hex.iter().all(u8::is_ascii_hexdigit) {
@@ -183,18 +163,13 @@ mod tests {
             ("MD5 (a) 00", Format::Bsd),
             ("7,00", Format::Hashdeep),
         ] {
-            assert!(
-                Digests::parse(line.as_bytes(), format, 1).is_err(),
-                "{line}"
-            );
+            assert!(Digests::parse(line.as_bytes(), format, 1).is_err(), "{line}");
         }
     }
 
     #[test]
     fn order_does_not_matter_to_agreement() {
-        gnu("00  a\n11  b\n")
-            .check_agrees_with(&gnu("11 *b\n00 *a\n"))
-            .unwrap();
+        gnu("00  a\n11  b\n").check_agrees_with(&gnu("11 *b\n00 *a\n")).unwrap();
     }
 
     #[test]
@@ -208,16 +183,8 @@ mod tests {
 
     #[test]
     fn missing_repeated_and_extra_lines_are_incomplete() {
-        for output in [
-            "",
-            "00  a\n",
-            "00  a\n00  a\n11  b\n",
-            "00  a\n11  b\n22  c\n",
-        ] {
-            assert!(
-                gnu(output).check_complete(&[b"a", b"b"], 1).is_err(),
-                "{output}"
-            );
+        for output in ["", "00  a\n", "00  a\n00  a\n11  b\n", "00  a\n11  b\n22  c\n"] {
+            assert!(gnu(output).check_complete(&[b"a", b"b"], 1).is_err(), "{output}");
         }
     }
 

@@ -45,9 +45,7 @@ pub fn race(
         match library(lab, algorithm) {
             Ok(interfaces) => {
                 let fastest = fastest(interfaces.into_iter().map(enter).collect())?;
-                field
-                    .peers
-                    .extend(fastest.map(|caller| Box::new(caller) as Box<dyn Contestant>));
+                field.peers.extend(fastest.map(|caller| Box::new(caller) as Box<dyn Contestant>));
             }
             Err(reason) => field.notes.push(format!("skipped {reason:#}")),
         }
@@ -60,19 +58,13 @@ pub fn race(
 }
 
 fn fastest(callers: Vec<Caller>) -> Result<Option<Caller>> {
-    let mut entries: Vec<_> = callers
-        .into_iter()
-        .map(|caller| (f64::INFINITY, caller))
-        .collect();
+    let mut entries: Vec<_> = callers.into_iter().map(|caller| (f64::INFINITY, caller)).collect();
     for _ in 0..TRIALS {
         for (best, caller) in &mut entries {
             *best = best.min(caller.best_within(TRIAL)?);
         }
     }
-    Ok(entries
-        .into_iter()
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, caller)| caller))
+    Ok(entries.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, caller)| caller))
 }
 
 struct Caller<'a> {
@@ -105,10 +97,7 @@ impl Contestant for Caller<'_> {
 
     fn first_turn(&mut self) -> Result<(f64, Digests)> {
         let cost = self.turn()?;
-        Ok((
-            cost,
-            Digests::from_bytes(&self.digests, self.digests.len() / self.messages.len()),
-        ))
+        Ok((cost, Digests::from_bytes(&self.digests, self.digests.len() / self.messages.len())))
     }
 
     fn turn(&mut self) -> Result<f64> {

@@ -56,9 +56,7 @@ pub struct Options {
 }
 
 fn group_names() -> PossibleValuesParser {
-    let values = GROUPS
-        .iter()
-        .map(|group| PossibleValue::new(group.name).help(group.about));
+    let values = GROUPS.iter().map(|group| PossibleValue::new(group.name).help(group.about));
     PossibleValuesParser::new(values)
 }
 
@@ -97,9 +95,7 @@ pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     let progress = ProgressBar::new(cases.len() as u64)
-        .with_style(ProgressStyle::with_template(
-            "{bar:20} {pos}/{len} {elapsed} {wide_msg}",
-        )?)
+        .with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {elapsed} {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);
     let lab = Lab {
         options,
@@ -122,9 +118,7 @@ pub fn run(options: &Options) -> Result<()> {
         let outcome = (case.run)(&lab);
         stop_if_interrupted()?;
         let target = case.target.filter(|_| !options.small);
-        report
-            .rows
-            .push(Row::new(group, &case.name, target, outcome));
+        report.rows.push(Row::new(group, &case.name, target, outcome));
         lab.progress.inc(1);
     }
     lab.progress.finish_and_clear();
@@ -135,11 +129,7 @@ pub fn run(options: &Options) -> Result<()> {
     } else {
         report.print(&mut out)?;
     }
-    let failures = report
-        .rows
-        .iter()
-        .filter(|row| row.failure.is_some())
-        .count();
+    let failures = report.rows.iter().filter(|row| row.failure.is_some()).count();
     ensure!(failures == 0, "{failures} of {} cases failed", cases.len());
     Ok(())
 }
@@ -163,10 +153,6 @@ fn select(options: &Options) -> Result<Vec<(&'static str, Case)>> {
     }
     let names: Vec<_> = cases.iter().map(|(_, case)| case.name.clone()).collect();
     cases.retain(|(_, case)| options.only.iter().all(|text| case.name.contains(text)));
-    ensure!(
-        !cases.is_empty(),
-        "--only matches none of these cases:\n  {}",
-        names.join("\n  ")
-    );
+    ensure!(!cases.is_empty(), "--only matches none of these cases:\n  {}", names.join("\n  "));
     Ok(cases)
 }

@@ -49,10 +49,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn skipped(reason: &str) -> Self {
-        Self {
-            notes: vec![format!("skipped: {reason}")],
-            ..Self::default()
-        }
+        Self { notes: vec![format!("skipped: {reason}")], ..Self::default() }
     }
 }
 
@@ -95,16 +92,11 @@ impl Field<'_> {
         }
         for round in 1..rounds {
             ours = ours.min(hashmill.turn().with_context(|| hashmill.name())?);
-            let fastest = bests
-                .iter()
-                .map(|best| best.cost)
-                .fold(f64::INFINITY, f64::min);
+            let fastest = bests.iter().map(|best| best.cost).fold(f64::INFINITY, f64::min);
             for (peer, best) in self.peers.iter_mut().zip(&mut bests) {
                 between_turns()?;
                 if round < 2 || best.cost < HOPELESS * fastest {
-                    best.cost = best
-                        .cost
-                        .min(peer.turn().with_context(|| best.name.clone())?);
+                    best.cost = best.cost.min(peer.turn().with_context(|| best.name.clone())?);
                 }
             }
         }
@@ -136,50 +128,28 @@ mod tests {
         }
 
         fn turn(&mut self) -> Result<f64> {
-            self.2
-                .split_off_first()
-                .copied()
-                .context("one turn too many")
+            self.2.split_off_first().copied().context("one turn too many")
         }
     }
 
     fn race(peers: [Scripted; 2]) -> Result<Outcome> {
-        let peers = peers
-            .map(|peer| Box::new(peer) as Box<dyn Contestant>)
-            .into();
+        let peers = peers.map(|peer| Box::new(peer) as Box<dyn Contestant>).into();
         let mut hashmill = Scripted("hashmill", 7, &[3.0, 1.0, 2.0]);
-        Field {
-            peers,
-            notes: Vec::new(),
-        }
-        .take_turns(3, Unit::Seconds, &mut hashmill, || Ok(()))
+        Field { peers, notes: Vec::new() }.take_turns(3, Unit::Seconds, &mut hashmill, || Ok(()))
     }
 
     #[test]
     fn best_turns_count_and_a_hopeless_peer_sits_out() {
-        let peers = [
-            Scripted("slow", 7, &[9.0, 8.0]),
-            Scripted("fast", 7, &[20.0, 5.0, 4.0]),
-        ];
+        let peers = [Scripted("slow", 7, &[9.0, 8.0]), Scripted("fast", 7, &[20.0, 5.0, 4.0])];
         let outcome = race(peers).unwrap();
-        let peers: Vec<_> = outcome
-            .peers
-            .iter()
-            .map(|best| (&*best.name, best.cost))
-            .collect();
+        let peers: Vec<_> = outcome.peers.iter().map(|best| (&*best.name, best.cost)).collect();
         assert_eq!(outcome.hashmill, Some(1.0));
         assert_eq!(peers, [("fast", 4.0), ("slow", 8.0)]);
     }
 
     #[test]
     fn a_disagreement_with_any_peer_fails() {
-        let peers = [
-            Scripted("right", 7, &[1.0; 3]),
-            Scripted("wrong", 8, &[1.0; 3]),
-        ];
-        assert_eq!(
-            race(peers).err().unwrap().to_string(),
-            "hashmill and wrong disagree"
-        );
+        let peers = [Scripted("right", 7, &[1.0; 3]), Scripted("wrong", 8, &[1.0; 3])];
+        assert_eq!(race(peers).err().unwrap().to_string(), "hashmill and wrong disagree");
     }
 }

@@ -45,15 +45,7 @@ impl Row {
             Target::RatioAtLeast(least) => Some(ratio? >= least),
             Target::PeakBytesUnder(limit) => Some(outcome.hashmill? < limit as f64),
         });
-        Self {
-            group,
-            case: case.into(),
-            outcome,
-            ratio,
-            target,
-            met,
-            failure,
-        }
+        Self { group, case: case.into(), outcome, ratio, target, met, failure }
     }
 
     fn verdict(&self) -> &'static str {
@@ -68,16 +60,9 @@ impl Row {
     }
 
     fn cells(&self) -> Vec<String> {
-        let Outcome {
-            unit,
-            hashmill,
-            peers,
-            ..
-        } = &self.outcome;
-        let peers: Vec<_> = peers
-            .iter()
-            .map(|peer| format!("{} {}", peer.name, cost(peer.cost, *unit)))
-            .collect();
+        let Outcome { unit, hashmill, peers, .. } = &self.outcome;
+        let peers: Vec<_> =
+            peers.iter().map(|peer| format!("{} {}", peer.name, cost(peer.cost, *unit))).collect();
         let target = self.target.map(|target| match target {
             Target::RatioAtLeast(least) => format!("{least:.2}"),
             Target::PeakBytesUnder(limit) => units::size(limit),
@@ -85,9 +70,7 @@ impl Row {
         vec![
             format!("  {}", self.case),
             hashmill.map(|ours| cost(ours, *unit)).unwrap_or_default(),
-            self.ratio
-                .map(|ratio| format!("{ratio:.2}"))
-                .unwrap_or_default(),
+            self.ratio.map(|ratio| format!("{ratio:.2}")).unwrap_or_default(),
             target.unwrap_or_default(),
             self.verdict().into(),
             peers.join(", "),
@@ -105,23 +88,12 @@ pub struct Report {
 
 impl Report {
     pub fn new(rounds: usize) -> Self {
-        Self {
-            cpu: system::cpu_name(),
-            rounds,
-            rows: Vec::new(),
-        }
+        Self { cpu: system::cpu_name(), rounds, rows: Vec::new() }
     }
 
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
         for rows in self.rows.chunk_by(|a, b| a.group == b.group) {
-            let head = [
-                rows[0].group,
-                "hashmill",
-                "ratio",
-                "target",
-                "",
-                "peers, best first",
-            ];
+            let head = [rows[0].group, "hashmill", "ratio", "target", "", "peers, best first"];
             let mut lines = vec![head.map(String::from).to_vec()];
             lines.extend(rows.iter().map(Row::cells));
             table::write(out, "<>>><<", &lines)?;
@@ -137,16 +109,9 @@ impl Report {
             writeln!(out)?;
         }
         let count = |met| self.rows.iter().filter(|row| row.met == Some(met)).count();
-        let confirmed: usize = self
-            .rows
-            .iter()
-            .map(|row| row.outcome.digests_confirmed)
-            .sum();
+        let confirmed: usize = self.rows.iter().map(|row| row.outcome.digests_confirmed).sum();
         writeln!(out, "{}, best of {}.", self.cpu, self.rounds)?;
-        writeln!(
-            out,
-            "The ratio is the fastest peer's time divided by hashmill's."
-        )?;
+        writeln!(out, "The ratio is the fastest peer's time divided by hashmill's.")?;
         writeln!(
             out,
             "Targets: {} met, {} missed. Digests confirmed: {}.",
@@ -176,28 +141,15 @@ mod tests {
     use super::*;
 
     fn verdict(target: Target, ours: f64, peers: &[f64]) -> &'static str {
-        let peers = peers
-            .iter()
-            .map(|&cost| Best {
-                name: "peer".into(),
-                cost,
-            })
-            .collect();
-        let outcome = Outcome {
-            hashmill: Some(ours),
-            peers,
-            ..Outcome::default()
-        };
+        let peers = peers.iter().map(|&cost| Best { name: "peer".into(), cost }).collect();
+        let outcome = Outcome { hashmill: Some(ours), peers, ..Outcome::default() };
         Row::new("group", "case", Some(target), Ok(outcome)).verdict()
     }
 
     #[test]
     fn speed_is_judged_against_the_fastest_peer() {
         assert_eq!(verdict(Target::RatioAtLeast(2.0), 1.0, &[2.0, 9.0]), "met");
-        assert_eq!(
-            verdict(Target::RatioAtLeast(2.0), 1.0, &[1.9, 9.0]),
-            "MISSED"
-        );
+        assert_eq!(verdict(Target::RatioAtLeast(2.0), 1.0, &[1.9, 9.0]), "MISSED");
         assert_eq!(verdict(Target::RatioAtLeast(2.0), 1.0, &[]), "no peer");
     }
 

@@ -8,11 +8,8 @@ use crate::compare::data::{FileSet, MEDIUM_FILES, ONE_LARGE_FILE, SMALL_FILES};
 use crate::compare::peers::tools;
 use crate::compare::report::Target;
 
-pub const GROUP: Group = Group {
-    name: "commands",
-    about: "whole commands on one core, with a warm cache",
-    cases,
-};
+pub const GROUP: Group =
+    Group { name: "commands", about: "whole commands on one core, with a warm cache", cases };
 
 const FILE_SETS: [FileSet; 3] = [ONE_LARGE_FILE, MEDIUM_FILES, SMALL_FILES];
 
@@ -32,14 +29,10 @@ fn cases() -> Vec<Case> {
     for &(algorithms, ratios) in TARGETS {
         for (set, &ratio) in FILE_SETS.into_iter().zip(ratios) {
             let name = format!("{}, {set}", tools::names(algorithms, "+"));
-            cases.push(Case::of_command(
-                name,
-                Some(Target::RatioAtLeast(ratio)),
-                move |lab| {
-                    let files = lab.data.files(set)?;
-                    Job::timed(lab, algorithms, &files)?.race_on_one_cpu(tools::all(algorithms))
-                },
-            ));
+            cases.push(Case::of_command(name, Some(Target::RatioAtLeast(ratio)), move |lab| {
+                let files = lab.data.files(set)?;
+                Job::timed(lab, algorithms, &files)?.race_on_one_cpu(tools::all(algorithms))
+            }));
         }
     }
     cases

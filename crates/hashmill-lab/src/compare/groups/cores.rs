@@ -8,11 +8,7 @@ use crate::compare::data::MEDIUM_FILES;
 use crate::compare::race::Outcome;
 use crate::compare::report::Target;
 
-pub const GROUP: Group = Group {
-    name: "cores",
-    about: "two cores against one",
-    cases,
-};
+pub const GROUP: Group = Group { name: "cores", about: "two cores against one", cases };
 
 const TARGETS: [(Algorithm, f64); 2] = [(Md5, 1.6), (Sha256, 1.6)];
 
@@ -25,10 +21,7 @@ fn cases() -> Vec<Case> {
             }
             let (algorithms, files) = ([algorithm], lab.data.files(MEDIUM_FILES)?);
             let job = Job::timed(lab, &algorithms, &files)?;
-            job.race(
-                job.hashmill(2)?,
-                [job.hashmill(1)?.named("hashmill on one core")],
-            )
+            job.race(job.hashmill(2)?, [job.hashmill(1)?.named("hashmill on one core")])
         })
     };
     TARGETS.map(case).into()

@@ -9,11 +9,8 @@ use crate::compare::report::Target;
 use crate::messages::Messages;
 use crate::units::{self, KIB};
 
-pub const GROUP: Group = Group {
-    name: "libraries",
-    about: "many messages in memory; times are for one message",
-    cases,
-};
+pub const GROUP: Group =
+    Group { name: "libraries", about: "many messages in memory; times are for one message", cases };
 
 /// How many messages of what size. The counts fill 8, 16, 24, 32, 48 or 64 lanes evenly.
 const BATCHES: [(usize, usize); 2] = [(192, 16 * KIB), (3_072, 40)];

@@ -10,30 +10,13 @@ use crate::compare::race::{Outcome, Unit};
 use crate::compare::report::Target;
 use crate::units::{GIB, MIB};
 
-pub const GROUP: Group = Group {
-    name: "memory",
-    about: "peak memory under -r, on all cores",
-    cases,
-};
+pub const GROUP: Group =
+    Group { name: "memory", about: "peak memory under -r, on all cores", cases };
 
 const LIMITS: [(FileSet, usize); 2] = [
-    (
-        FileSet {
-            count: 1,
-            size: GIB,
-            content: Content::Sparse,
-        },
-        32 * MIB,
-    ),
+    (FileSet { count: 1, size: GIB, content: Content::Sparse }, 32 * MIB),
     // All in one folder, which is the worst case for a walk that sorts.
-    (
-        FileSet {
-            count: 500_000,
-            size: 100,
-            content: Content::Linked,
-        },
-        64 * MIB,
-    ),
+    (FileSet { count: 500_000, size: 100, content: Content::Linked }, 64 * MIB),
 ];
 
 fn cases() -> Vec<Case> {

@@ -16,14 +16,8 @@ use super::report::Target;
 /// The group that runs when, and only when, `--tree` is given.
 pub const TREE: &str = tree::GROUP.name;
 
-pub const GROUPS: &[Group] = &[
-    commands::GROUP,
-    libraries::GROUP,
-    startup::GROUP,
-    memory::GROUP,
-    cores::GROUP,
-    tree::GROUP,
-];
+pub const GROUPS: &[Group] =
+    &[commands::GROUP, libraries::GROUP, startup::GROUP, memory::GROUP, cores::GROUP, tree::GROUP];
 
 pub struct Group {
     pub name: &'static str,
@@ -48,11 +42,6 @@ impl Case {
         target: Option<Target>,
         run: impl Fn(&Lab) -> Result<Outcome> + 'static,
     ) -> Self {
-        Self {
-            name,
-            target,
-            needs_command: true,
-            run: Box::new(run),
-        }
+        Self { name, target, needs_command: true, run: Box::new(run) }
     }
 }

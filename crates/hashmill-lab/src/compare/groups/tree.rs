@@ -9,11 +9,8 @@ use crate::compare::data::Files;
 use crate::compare::peers::tools;
 use crate::units::{self, MIB};
 
-pub const GROUP: Group = Group {
-    name: "tree",
-    about: "the folder named by --tree, on one core",
-    cases,
-};
+pub const GROUP: Group =
+    Group { name: "tree", about: "the folder named by --tree, on one core", cases };
 
 fn cases() -> Vec<Case> {
     vec![Case::of_command("md5, a real tree".into(), None, |lab| {
@@ -21,9 +18,7 @@ fn cases() -> Vec<Case> {
         let job = Job::timed(lab, &[Md5], &files)?;
         // Not every peer can walk, and those that can differ on links. So they get the list of
         // files for free, and hashmill alone pays for the walk.
-        let peers = tools::all(job.algorithms)
-            .into_iter()
-            .map(|tool| job.run(tool));
+        let peers = tools::all(job.algorithms).into_iter().map(|tool| job.run(tool));
         let mut outcome = job.race(job.hashmill(1)?.walking(), peers)?;
         outcome.notes.push(format!(
             "{} holds {} files, {} MiB",

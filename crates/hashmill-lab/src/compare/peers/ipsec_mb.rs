@@ -46,10 +46,7 @@ struct Bindings {
 
 impl Bindings {
     fn load(lab: &Lab) -> Result<Self> {
-        let (source, object) = (
-            lab.data.scratch("ipsec_mb.c"),
-            lab.data.scratch("ipsec_mb.so"),
-        );
+        let (source, object) = (lab.data.scratch("ipsec_mb.c"), lab.data.scratch("ipsec_mb.so"));
         if !object.exists() {
             fs::write(&source, include_str!("ipsec_mb.c"))?;
             let output = Command::new(env::var_os("CC").unwrap_or("cc".into()))
@@ -98,10 +95,7 @@ impl Drop for Manager {
 
 fn interfaces(lab: &Lab, algorithm: Algorithm) -> Result<Vec<Interface>> {
     let known = [Algorithm::Sha1, Algorithm::Sha256, Algorithm::Sha512];
-    ensure!(
-        known.contains(&algorithm),
-        "the lab has no binding for its {algorithm}"
-    );
+    ensure!(known.contains(&algorithm), "the lab has no binding for its {algorithm}");
     let bindings = Rc::new(Bindings::load(lab)?);
     let mut interfaces = Vec::new();
     for (set, set_name) in (0..).zip(INSTRUCTION_SETS) {
@@ -109,18 +103,10 @@ fn interfaces(lab: &Lab, algorithm: Algorithm) -> Result<Vec<Interface>> {
         let Some(state) = (unsafe { (bindings.open)(set) }) else {
             continue;
         };
-        let manager = Rc::new(Manager {
-            bindings: bindings.clone(),
-            state,
-        });
+        let manager = Rc::new(Manager { bindings: bindings.clone(), state });
         for (number, name) in (0..).zip(INTERFACES) {
             let name = format!("intel-ipsec-mb ({set_name}, {name})");
-            interfaces.push(interface(
-                name,
-                manager.clone(),
-                number,
-                algorithm.digest_size(),
-            ));
+            interfaces.push(interface(name, manager.clone(), number, algorithm.digest_size()));
         }
     }
     ensure!(!interfaces.is_empty(), "it does not support this CPU");
@@ -133,27 +119,15 @@ fn interface(name: String, manager: Rc<Manager>, number: c_uint, digest_size: us
         let count = messages.len();
         assert_eq!(out.len(), count * digest_size);
         list.clear();
-        list.extend(messages.iter().map(|bytes| Message {
-            bytes: bytes.as_ptr(),
-            length: bytes.len(),
-        }));
-        let work = Work {
-            messages: list.as_ptr(),
-            count,
-            digests: out.as_mut_ptr(),
-            digest_size,
-        };
+        list.extend(
+            messages.iter().map(|bytes| Message { bytes: bytes.as_ptr(), length: bytes.len() }),
+        );
+        let work = Work { messages: list.as_ptr(), count, digests: out.as_mut_ptr(), digest_size };
         // SAFETY: `work` describes live messages and room for their digests, and the C code
         // flushes every job before it returns.
         let done = unsafe { (manager.bindings.digest_many)(manager.state, number, &work) };
-        ensure!(
-            done == count,
-            "intel-ipsec-mb finished {done} of {count} messages"
-        );
+        ensure!(done == count, "intel-ipsec-mb finished {done} of {count} messages");
         Ok(())
     };
-    Interface {
-        name,
-        digest_many: Box::new(digest_many),
-    }
+    Interface { name, digest_many: Box::new(digest_many) }
 }

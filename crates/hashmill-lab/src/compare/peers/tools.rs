@@ -18,22 +18,14 @@ pub struct Tool {
 
 /// Every peer that computes all of `algorithms` in one pass.
 pub fn all(algorithms: &[Algorithm]) -> Vec<Tool> {
-    [coreutils, openssl, rhash, hashdeep]
-        .iter()
-        .filter_map(|tool| tool(algorithms))
-        .collect()
+    [coreutils, openssl, rhash, hashdeep].iter().filter_map(|tool| tool(algorithms)).collect()
 }
 
 pub fn coreutils(algorithms: &[Algorithm]) -> Option<Tool> {
     let [algorithm @ (Md5 | Sha1 | Sha224 | Sha256 | Sha384 | Sha512)] = algorithms else {
         return None;
     };
-    Some(Tool::new(
-        &format!("{}sum", algorithm.name()),
-        "",
-        Format::Gnu,
-        b"",
-    ))
+    Some(Tool::new(&format!("{}sum", algorithm.name()), "", Format::Gnu, b""))
 }
 
 pub fn openssl(algorithms: &[Algorithm]) -> Option<Tool> {
@@ -55,10 +47,7 @@ pub fn rhash(algorithms: &[Algorithm]) -> Option<Tool> {
 
 /// hashdeep, or for one algorithm its sibling, such as md5deep.
 pub fn hashdeep(algorithms: &[Algorithm]) -> Option<Tool> {
-    if !algorithms
-        .iter()
-        .all(|algorithm| matches!(algorithm, Md5 | Sha1 | Sha256))
-    {
+    if !algorithms.iter().all(|algorithm| matches!(algorithm, Md5 | Sha1 | Sha256)) {
         return None;
     }
     // No worker threads, and names as given.
@@ -73,36 +62,19 @@ pub fn hashdeep(algorithms: &[Algorithm]) -> Option<Tool> {
 }
 
 pub fn names(algorithms: &[Algorithm], separator: &str) -> String {
-    algorithms
-        .iter()
-        .map(|algorithm| algorithm.name())
-        .collect::<Vec<_>>()
-        .join(separator)
+    algorithms.iter().map(|algorithm| algorithm.name()).collect::<Vec<_>>().join(separator)
 }
 
 impl Tool {
     fn new(name: &str, options: &str, format: Format, garbles: &'static [u8]) -> Self {
         let options = options.split_whitespace().map(String::from).collect();
-        Self {
-            name: name.into(),
-            program: locate(name),
-            options,
-            format,
-            garbles,
-        }
+        Self { name: name.into(), program: locate(name), options, format, garbles }
     }
 
     pub fn hashmill(program: PathBuf, algorithms: &[Algorithm], threads: usize) -> Self {
         let options = format!("-a {} -j {threads}", names(algorithms, ","));
-        let format = if algorithms.len() == 1 {
-            Format::Gnu
-        } else {
-            Format::Bsd
-        };
-        Self {
-            program,
-            ..Self::new("hashmill", &options, format, b"")
-        }
+        let format = if algorithms.len() == 1 { Format::Gnu } else { Format::Bsd };
+        Self { program, ..Self::new("hashmill", &options, format, b"") }
     }
 
     pub fn can_list(&self, name: &[u8]) -> bool {
@@ -114,7 +86,5 @@ impl Tool {
 fn locate(name: &str) -> PathBuf {
     let folders = std::env::var_os("PATH").unwrap_or_default();
     let mut paths = std::env::split_paths(&folders).map(|folder| folder.join(name));
-    paths
-        .find(|path| path.is_absolute() && path.is_file())
-        .unwrap_or(name.into())
+    paths.find(|path| path.is_absolute() && path.is_file()).unwrap_or(name.into())
 }
