@@ -1,0 +1,163 @@
+//! Long files that wait for a lane, and how they are shared among threads.
+
+use crate::reader::Reader;
+use crate::sys::Links;
+use hashmill::MultiHasher;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// Files of this size go ahead of all others, so that they do not end up running alone.
+const HUGE: u64 = 8 << 20;
+/// Other files are sorted by size in groups of this many. Neighbours in the lanes then end
+/// together, and reports still flow.
+const GROUP: u64 = 1024;
+
+/// A file that takes more than one small read.
+pub(crate) struct LongFile {
+    pub(crate) index: u64,
+    pub(crate) path: PathBuf,
+    pub(crate) links: Links,
+    pub(crate) size: u64,
+    /// Set from its first round on.
+    pub(crate) started: Option<Box<Started>>,
+}
+
+pub(crate) struct Started {
+    pub(crate) reader: Reader,
+    pub(crate) hasher: MultiHasher,
+}
+
+impl LongFile {
+    /// The bytes left, going by the stated size.
+    pub(crate) fn remaining(&self) -> u64 {
+        let started = self.started.as_ref();
+        (self.size).saturating_sub(started.map_or(0, |started| started.reader.position()))
+    }
+}
+
+/// The order in which files start, least first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Huge { octave: Reverse<u32> },
+    Other { group: u64, size: Reverse<u32> },
+}
+
+#[derive(Default)]
+pub(crate) struct Backlog {
+    waiting: BTreeMap<(Rank, u64), LongFile>,
+    /// Given up by a busy thread. These may be open, so they go first, which caps open files.
+    handed_over: Vec<LongFile>,
+    /// Files here or with a thread.
+    unfinished: usize,
+    files_ever: u64,
+    bytes_ever: u64,
+}
+
+impl Backlog {
+    pub(crate) fn push(&mut self, file: LongFile) {
+        let rank = if file.size >= HUGE {
+            let octave = Reverse(file.size.ilog2());
+            Rank::Huge { octave }
+        } else {
+            let (group, size) = (self.files_ever / GROUP, Reverse(file.size as u32));
+            Rank::Other { group, size }
+        };
+        self.unfinished += 1;
+        self.files_ever += 1;
+        self.bytes_ever = self.bytes_ever.saturating_add(file.size);
+        self.waiting.insert((rank, file.index), file);
+    }
+
+    pub(crate) fn count_finished(&mut self, files: usize) {
+        self.unfinished -= files;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.waiting.is_empty() && self.handed_over.is_empty()
+    }
+
+    /// The threads that these files can keep busy for longer than it takes to start them.
+    pub(crate) fn useful_threads(&self) -> usize {
+        (self.bytes_ever >> 19).min(self.unfinished as u64) as usize
+    }
+
+    /// Tops up `held` to an even share among `threads`, and to no more than `most`.
+    pub(crate) fn take_share(&mut self, held: &mut Vec<LongFile>, threads: usize, most: usize) {
+        let share = self.unfinished.div_ceil(threads).min(most);
+        while held.len() < share
+            && let Some(file) = (self.handed_over.pop()).or_else(|| self.next_waiting())
+        {
+            held.push(file);
+        }
+    }
+
+    fn next_waiting(&mut self) -> Option<LongFile> {
+        self.waiting.pop_first().map(|(_, file)| file)
+    }
+
+    /// Takes back what `held` has beyond an even share among `threads`.
+    pub(crate) fn hand_over_excess(&mut self, held: &mut Vec<LongFile>, threads: usize) {
+        let share = self.unfinished.div_ceil(threads);
+        if held.len() > share {
+            // Keeping evenly spaced sizes shares out the bytes, too.
+            held.sort_unstable_by_key(|file| Reverse(file.remaining()));
+            let count = held.len();
+            let mut positions = 0..;
+            let gives = |_: &mut LongFile| positions.next().unwrap_or(0) * share % count >= share;
+            self.handed_over.extend(held.extract_if(.., gives));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn backlog_of(sizes: &[u64]) -> Backlog {
+        let mut backlog = Backlog::default();
+        for (index, &size) in (0..).zip(sizes) {
+            backlog.push(LongFile {
+                index,
+                path: PathBuf::new(),
+                links: Links::Follow,
+                size,
+                started: None,
+            });
+        }
+        backlog
+    }
+
+    fn take(backlog: &mut Backlog, threads: usize) -> Vec<LongFile> {
+        let mut held = Vec::new();
+        backlog.take_share(&mut held, threads, 16);
+        held
+    }
+
+    fn indexes(files: &[LongFile]) -> Vec<u64> {
+        files.iter().map(|file| file.index).collect()
+    }
+
+    #[test]
+    fn larger_files_start_first_but_similar_huge_ones_keep_their_order() {
+        let mut backlog = backlog_of(&[100_000, 200_000, HUGE, HUGE + 1, 4 * HUGE]);
+        assert_eq!(indexes(&take(&mut backlog, 1)), [4, 2, 3, 1, 0]);
+    }
+
+    #[test]
+    fn a_few_files_spread_over_the_threads() {
+        let mut backlog = backlog_of(&[HUGE; 3]);
+        for index in 0..3 {
+            assert_eq!(indexes(&take(&mut backlog, 4)), [index]);
+        }
+    }
+
+    #[test]
+    fn a_busy_thread_hands_over_every_other_file() {
+        let mut backlog = backlog_of(&[600, 500, 400, 300, 200, 100]);
+        let mut held = take(&mut backlog, 1);
+        backlog.hand_over_excess(&mut held, 2);
+        assert_eq!(indexes(&held), [0, 2, 4]);
+        assert_eq!(indexes(&take(&mut backlog, 2)), [5, 3, 1]);
+    }
+}

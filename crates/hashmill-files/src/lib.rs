@@ -1,0 +1,44 @@
+//! Hashes many files at once, in vector lanes and threads, and reports them in order.
+//!
+//! ```
+//! use hashmill::Algorithm;
+//! use hashmill_files::{Event, FileHasher, Input, walk};
+//! use std::ops::ControlFlow;
+//!
+//! let outcome = FileHasher::new(&[Algorithm::Md5]).run(walk([Input::path("src")]), |event| {
+//!     match event {
+//!         Event::Hashed { path, digests, .. } => println!("{}  {}", digests[0], path.display()),
+//!         Event::Failed { error, .. } => return ControlFlow::Break(error),
+//!         _ => {}
+//!     }
+//!     ControlFlow::Continue(())
+//! });
+//! assert!(outcome.is_continue());
+//! ```
+//!
+//! Every thread, the caller's included, repeats two tasks. It *surveys* the next inputs: short
+//! files are hashed on the spot, and long ones join a shared backlog. When it cannot look further
+//! ahead it runs a *round*, which feeds one piece of each of its long files to the lanes. Results
+//! wait in a bounded window until all before them are known.
+
+#![forbid(unsafe_code)]
+
+mod backlog;
+mod board;
+mod event;
+mod file_hasher;
+mod input;
+mod limits;
+mod listing;
+mod reader;
+mod round;
+mod survey;
+mod sys;
+mod walk;
+mod window;
+mod worker;
+
+pub use event::Event;
+pub use file_hasher::FileHasher;
+pub use input::{Input, total_size};
+pub use walk::walk;

@@ -1,0 +1,59 @@
+//! Shares out threads, descriptors and memory.
+
+use crate::sys;
+use std::num::NonZeroUsize;
+
+/// More threads than this would each get too little buffer to be of use.
+const MOST_THREADS: usize = 128;
+/// The read buffers of all threads together.
+const ALL_BUFFERS: usize = 16 << 20;
+const LARGEST_BUFFER: usize = 2 << 20;
+/// Left for the walk, standard input and the caller.
+const SPARE_DESCRIPTORS: usize = 8;
+/// A thread's open folder, and the short file or step of a long path that it has open.
+const DESCRIPTORS_PER_THREAD: usize = 3;
+
+/// The largest file that is read whole as soon as it is met.
+pub(crate) const SHORT: usize = 16 << 10;
+/// The bytes of short files that are hashed together: few enough to stay in the L2 cache.
+pub(crate) const BATCH: usize = 512 << 10;
+/// The most that is read of a long file at once.
+pub(crate) const PIECE: usize = 128 << 10;
+/// Lies between pieces, so that lanes do not compete for the same cache sets.
+pub(crate) const GAP: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) threads: usize,
+    /// The long files that one thread may have open.
+    pub(crate) streams: usize,
+    /// The bytes of one thread's read buffer.
+    pub(crate) buffer: usize,
+}
+
+impl Limits {
+    /// For a single input, which needs nothing asked of the system.
+    pub(crate) const ONE_INPUT: Self = Self { threads: 1, streams: 1, buffer: LARGEST_BUFFER };
+
+    pub(crate) fn new(threads: Option<NonZeroUsize>, lanes: usize) -> Self {
+        let threads = threads.or_else(|| std::thread::available_parallelism().ok());
+        // A quarter is left to whatever else the process does meanwhile.
+        let free = sys::free_descriptors();
+        let descriptors = free.saturating_sub(SPARE_DESCRIPTORS.max(free / 4));
+        let most_threads = (descriptors / (DESCRIPTORS_PER_THREAD + 1)).clamp(1, MOST_THREADS);
+        let threads = threads.map_or(1, NonZeroUsize::get).min(most_threads);
+        let streams = (descriptors / threads).saturating_sub(DESCRIPTORS_PER_THREAD);
+        // Rounds cost least with a whole number of vectors.
+        let streams = match streams {
+            0 => 1,
+            few if few < lanes => 1 << few.ilog2(),
+            _ => lanes,
+        };
+        Self { threads, streams, buffer: (ALL_BUFFERS / threads).min(LARGEST_BUFFER) }
+    }
+
+    /// The most descriptors that a run has open.
+    pub(crate) fn descriptors(self) -> usize {
+        self.threads * (self.streams + DESCRIPTORS_PER_THREAD) + SPARE_DESCRIPTORS
+    }
+}

@@ -1,0 +1,41 @@
+//! The file system calls that differ between platforms.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
+
+pub(crate) use platform::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Regular {
+        size: u64,
+    },
+    Folder,
+    /// A link that was not followed, a FIFO, a socket or a device.
+    Special,
+}
+
+/// What to do if the last component of a path is a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Links {
+    Follow,
+    Refuse,
+}
+
+impl From<std::fs::Metadata> for FileKind {
+    fn from(metadata: std::fs::Metadata) -> Self {
+        if metadata.is_file() {
+            let size = metadata.len();
+            Self::Regular { size }
+        } else if metadata.is_dir() {
+            Self::Folder
+        } else {
+            Self::Special
+        }
+    }
+}
+
+pub(crate) fn kind_of(file: &std::fs::File) -> std::io::Result<FileKind> {
+    file.metadata().map(FileKind::from)
+}

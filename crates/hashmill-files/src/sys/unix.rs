@@ -1,0 +1,175 @@
+//! Unix: paths of any length, and lookups that start from an open folder.
+
+use super::{FileKind, Links};
+use rustix::fs::{AtFlags, CWD, Dir, FileType, Mode, OFlags, openat, statat};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::process::{Resource, getrlimit};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+/// The longest path given to one system call: under every Unix's `PATH_MAX`.
+const LONGEST_PATH: usize = 1000;
+
+/// Opens a folder only to look up names in it.
+#[cfg(target_os = "linux")]
+const SEARCH: OFlags = OFlags::PATH.union(OFlags::DIRECTORY);
+#[cfg(not(target_os = "linux"))]
+const SEARCH: OFlags = OFlags::DIRECTORY;
+
+/// Looks up files, and keeps the folder of a run of neighbours open to shorten the lookups.
+#[derive(Default)]
+pub(crate) struct Files {
+    folder_path: Vec<u8>,
+    folder: Option<OwnedFd>,
+}
+
+impl Files {
+    pub(crate) fn kind(&mut self, path: &Path, links: Links) -> io::Result<FileKind> {
+        self.visit(bytes(path));
+        let flags = match links {
+            Links::Follow => AtFlags::empty(),
+            Links::Refuse => AtFlags::SYMLINK_NOFOLLOW,
+        };
+        let stat = self.at(bytes(path), |folder, name| statat(folder, name, flags))?;
+        Ok(match FileType::from_raw_mode(stat.st_mode) {
+            FileType::RegularFile => FileKind::Regular { size: stat.st_size as u64 },
+            FileType::Directory => FileKind::Folder,
+            _ => FileKind::Special,
+        })
+    }
+
+    pub(crate) fn open(&self, path: &Path, links: Links) -> io::Result<File> {
+        let open = |flags| self.at(bytes(path), |folder, name| open_at(folder, name, flags));
+        let opened = match links {
+            Links::Follow => open(OFlags::empty()),
+            // A FIFO that took the file's place must not block. A file under a lease has to.
+            Links::Refuse => match open(OFlags::NOFOLLOW | OFlags::NONBLOCK) {
+                Err(Errno::WOULDBLOCK) => open(OFlags::NOFOLLOW),
+                opened => opened,
+            },
+        };
+        Ok(opened?.into())
+    }
+
+    /// Opens the folder of `path` if the previous path lay in it too.
+    fn visit(&mut self, path: &[u8]) {
+        let (folder, _) = split_name(path);
+        if folder != self.folder_path {
+            folder.clone_into(&mut self.folder_path);
+            self.folder = None;
+        } else if self.folder.is_none() && !folder.is_empty() {
+            self.folder = resolve(folder, |base, rest| open_at(base, rest, SEARCH)).ok();
+        }
+    }
+
+    fn at<T>(&self, path: &[u8], call: impl Lookup<T>) -> Result<T, Errno> {
+        match (&self.folder, split_name(path)) {
+            (Some(open), (folder, name)) if folder == self.folder_path && !name.is_empty() => {
+                call(open.as_fd(), name)
+            }
+            _ => resolve(path, call),
+        }
+    }
+}
+
+/// A system call that takes a folder and a path relative to it.
+trait Lookup<T>: Fn(BorrowedFd, &[u8]) -> Result<T, Errno> {}
+impl<T, F: Fn(BorrowedFd, &[u8]) -> Result<T, Errno>> Lookup<T> for F {}
+
+fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_bytes()
+}
+
+/// Splits after the last slash.
+fn split_name(path: &[u8]) -> (&[u8], &[u8]) {
+    let slash = path.iter().rposition(|&byte| byte == b'/');
+    path.split_at(slash.map_or(0, |slash| slash + 1))
+}
+
+fn open_at(folder: BorrowedFd, path: &[u8], flags: OFlags) -> Result<OwnedFd, Errno> {
+    let flags = flags | OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOCTTY;
+    retry_on_intr(|| openat(folder, path, flags, Mode::empty()))
+}
+
+/// Runs `call` on `path`, descending in steps if the system finds it too long.
+fn resolve<T>(mut path: &[u8], call: impl Lookup<T>) -> Result<T, Errno> {
+    match call(CWD, path) {
+        Err(Errno::NAMETOOLONG) => {}
+        result => return result,
+    }
+    let mut base: Option<OwnedFd> = None;
+    loop {
+        let folder = base.as_ref().map_or(CWD, AsFd::as_fd);
+        if path.len() <= LONGEST_PATH {
+            return call(folder, path);
+        }
+        // What is left must not start with a slash, or it would be absolute.
+        let before_name = |pair: &[u8]| pair[0] == b'/' && pair[1] != b'/';
+        let slash = path[..LONGEST_PATH].windows(2).rposition(before_name);
+        let (step, rest) = path.split_at(slash.ok_or(Errno::NAMETOOLONG)? + 1);
+        base = Some(open_at(folder, step, SEARCH)?);
+        path = rest;
+    }
+}
+
+/// Calls `found` with each name in a folder, and whether that is itself a folder.
+pub(crate) fn list(
+    path: &Path,
+    links: Links,
+    mut found: impl FnMut(&[u8], bool),
+) -> io::Result<()> {
+    let flags = match links {
+        Links::Follow => OFlags::DIRECTORY,
+        Links::Refuse => OFlags::DIRECTORY | OFlags::NOFOLLOW,
+    };
+    let mut folder = Dir::new(resolve(bytes(path), |base, rest| open_at(base, rest, flags))?)?;
+    while let Some(entry) = folder.read() {
+        let entry = entry?;
+        let name = entry.file_name().to_bytes();
+        if name == b"." || name == b".." {
+            continue;
+        }
+        let file_type = match entry.file_type() {
+            // A failure here comes up again, and is reported, when the entry is read.
+            FileType::Unknown => statat(folder.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)
+                .map_or(FileType::Unknown, |stat| FileType::from_raw_mode(stat.st_mode)),
+            known => known,
+        };
+        found(name, file_type == FileType::Directory);
+    }
+    Ok(())
+}
+
+/// Appends a name that came from [`list`].
+pub(crate) fn push_name(path: &mut PathBuf, name: &[u8]) {
+    path.push(OsStr::from_bytes(name));
+}
+
+/// Standard input as a file: `io::Stdin` would pass off an unreadable descriptor as empty.
+pub(crate) fn stdin() -> io::Result<File> {
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+/// Lets the writer of a pipe run further ahead. Does nothing to other files.
+pub(crate) fn widen_pipe(_file: &File) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(_file, 1 << 20);
+}
+
+/// How many more files this process may open.
+pub(crate) fn free_descriptors() -> usize {
+    let limit = getrlimit(Resource::Nofile).current;
+    let limit = limit.map_or(usize::MAX, |limit| limit.try_into().unwrap_or(usize::MAX));
+    let in_use = std::fs::read_dir("/dev/fd").map_or(limit / 2, Iterator::count);
+    limit.saturating_sub(in_use)
+}
+
+/// Grows the table of descriptors. Once threads share it, Linux stalls for milliseconds each time.
+pub(crate) fn reserve_descriptors(_count: usize) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::io::fcntl_dupfd_cloexec(io::stderr(), _count.try_into().unwrap_or(0));
+}

@@ -1,0 +1,58 @@
+//! Windows: the standard library does it all. See `unix.rs` for what each item is for.
+
+use super::{FileKind, Links};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
+use std::os::windows::io::AsHandle;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub(crate) struct Files(());
+
+impl Files {
+    pub(crate) fn kind(&mut self, path: &Path, links: Links) -> io::Result<FileKind> {
+        match links {
+            // Asking about a pipe would use up its connection.
+            Links::Follow if path.as_os_str().as_encoded_bytes().starts_with(br"\\.\") => {
+                Ok(FileKind::Special)
+            }
+            Links::Follow => fs::metadata(path).map(FileKind::from),
+            Links::Refuse => fs::symlink_metadata(path).map(FileKind::from),
+        }
+    }
+
+    pub(crate) fn open(&self, path: &Path, _: Links) -> io::Result<File> {
+        File::open(path)
+    }
+}
+
+/// Names are big-endian UTF-16, which loses nothing and sorts as bytes.
+pub(crate) fn list(path: &Path, _: Links, mut found: impl FnMut(&[u8], bool)) -> io::Result<()> {
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        let name: Vec<u8> = name.encode_wide().flat_map(u16::to_be_bytes).collect();
+        found(&name, entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    }
+    Ok(())
+}
+
+pub(crate) fn push_name(path: &mut PathBuf, name: &[u8]) {
+    let (units, _) = name.as_chunks();
+    let units: Vec<u16> = units.iter().copied().map(u16::from_be_bytes).collect();
+    path.push(OsString::from_wide(&units));
+}
+
+pub(crate) fn stdin() -> io::Result<File> {
+    Ok(io::stdin().as_handle().try_clone_to_owned()?.into())
+}
+
+pub(crate) fn widen_pipe(_: &File) {}
+
+pub(crate) fn free_descriptors() -> usize {
+    usize::MAX
+}
+
+pub(crate) fn reserve_descriptors(_: usize) {}
