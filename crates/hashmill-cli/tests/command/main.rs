@@ -1,0 +1,10 @@
+//! The `hashmill` command, run as a user runs it.
+
+#![cfg(unix)]
+
+mod coreutils;
+mod failures;
+mod options;
+mod pipes;
+mod sandbox;
+mod trees;

@@ -1,0 +1,82 @@
+//! Algorithms, kernels and `--list`.
+
+use crate::sandbox::{MD5_OF_ABC, Ran, Sandbox, say_skipped};
+use hashmill::Algorithm;
+use serde_json::Value;
+
+const SHA1_OF_ABC: &str = "a9993e364706816aba3e25717850c26c9cd0d89d";
+
+#[test]
+fn several_algorithms_give_a_tagged_line_each() {
+    let expected = format!("SHA1 (abc) = {SHA1_OF_ABC}\nMD5 (abc) = {MD5_OF_ABC}\n");
+    for flags in ["-a SHA-1,md5", "-a sha1 -a md5", "-a 'sha1, md5,sha1'"] {
+        let ran = Sandbox::new().sh(&format!("hashmill {flags} abc"));
+        assert_eq!(ran, Ran::new(0, &expected, ""));
+    }
+}
+
+#[test]
+fn every_listed_kernel_can_be_forced() {
+    let sandbox = Sandbox::new();
+    let names = sandbox.write_tree(40, 200_000);
+    let list: Value = serde_json::from_str(&sandbox.sh("hashmill --list --json").stdout).unwrap();
+    let table = sandbox.sh("hashmill --list").stdout;
+    assert_eq!(list.as_array().unwrap().len(), Algorithm::ALL.len());
+    for entry in list.as_array().unwrap() {
+        let algorithm: Algorithm = entry["name"].as_str().unwrap().parse().unwrap();
+        assert_eq!(entry["digest_bytes"], algorithm.digest(b"").len());
+        assert_eq!(entry["block_bytes"], algorithm.block_size());
+        assert_eq!(entry["security"], algorithm.security().to_string());
+        let line = |name| {
+            let digest = algorithm.digest(&std::fs::read(sandbox.path(name)).unwrap());
+            format!("{digest}  {name}\n")
+        };
+        let expected = Ran::new(0, names.iter().map(line).collect::<String>(), "");
+        let mut defaults = Vec::new();
+        for kernel in entry["kernels"].as_array().unwrap() {
+            let name = kernel["name"].as_str().unwrap();
+            assert!(kernel["lanes"].is_u64() && kernel["constant_time"].is_boolean());
+            assert!(table.contains(&format!("\n  {name} ")));
+            defaults
+                .extend(kernel["default_for"].as_array().unwrap().iter().flat_map(Value::as_str));
+            let ran = sandbox.sh(&format!("hashmill -a {algorithm} --kernel {name} -r tree"));
+            if kernel["available"] == true {
+                assert_eq!(ran, expected, "{algorithm} {name}");
+            } else {
+                assert_eq!((ran.status, &*ran.stdout), (Some(1), ""));
+                say_skipped(&format!("this CPU cannot run {algorithm} {name}"));
+            }
+        }
+        defaults.sort_unstable();
+        assert_eq!(defaults, ["many", "one"], "{algorithm}");
+    }
+}
+
+#[test]
+fn each_algorithm_can_have_its_own_kernel() {
+    let [md5, sha1] = [Algorithm::Md5, Algorithm::Sha1].map(|algorithm| {
+        let mut kernels = algorithm.kernels();
+        kernels.find(|kernel| kernel.is_default_for_many()).unwrap().name()
+    });
+    let ran = Sandbox::new().sh(&format!("hashmill -a md5,sha1 --kernel {md5},{sha1} abc"));
+    let expected = format!("MD5 (abc) = {MD5_OF_ABC}\nSHA1 (abc) = {SHA1_OF_ABC}\n");
+    assert_eq!(ran, Ran::new(0, expected, ""));
+}
+
+#[test]
+fn a_wrong_option_names_the_way_out_and_hashes_nothing() {
+    let a_kernel = Algorithm::Md5.kernels().next().unwrap().name();
+    for (flags, hint) in [
+        ("-a sha265", "sha256"),
+        ("-a md5,ripemd", "ripemd160"),
+        ("-a md5 --kernel bogus", a_kernel),
+        ("-a md5,sha1 --kernel a,b,c", "one for each algorithm"),
+        ("-j 0", "from 1 up"),
+        ("--json", "only with --list"),
+        ("--list", "cannot be used with"),
+    ] {
+        let ran = Sandbox::new().sh(&format!("hashmill {flags} abc"));
+        assert_eq!((ran.status, &*ran.stdout), (Some(1), ""), "{flags}");
+        assert!(ran.stderr.contains(hint), "{flags}: {}", ran.stderr);
+    }
+}

@@ -1,0 +1,61 @@
+//! `-r`: order, what is skipped, depth and limits.
+
+use crate::sandbox::{MD5_OF_ABC, Ran, Sandbox};
+
+fn lines_for(names: &[&str]) -> String {
+    let line = |name| format!("{MD5_OF_ABC}  {name}\n");
+    names.iter().map(line).collect()
+}
+
+#[test]
+fn operands_keep_their_order_and_spelling_and_folders_are_sorted() {
+    let sandbox = Sandbox::new();
+    let names = ["t/.hidden", "t/B", "t/a/x/1", "t/a/y", "t/a.txt", "t/c"];
+    for name in names.iter().rev() {
+        sandbox.write(name, b"abc");
+    }
+    let ran =
+        sandbox.sh("mkdir t/empty; ln -s t/a link; hashmill -a md5 -r t abc link t/a/. ./t//a/");
+    let others = ["abc", "link/x/1", "link/y", "t/a/./x/1", "t/a/./y", "./t//a/x/1", "./t//a/y"];
+    assert_eq!(ran, Ran::new(0, lines_for(&names) + &lines_for(&others), ""));
+}
+
+#[test]
+fn links_and_fifos_in_a_folder_are_skipped_and_counted() {
+    let script = "mkfifo fifo; ln -s abc link; ln -s . loop; ln -s gone dangling
+                  hashmill -a md5 -r .";
+    let note = "hashmill: skipped 4 links or special files\n";
+    assert_eq!(Sandbox::new().sh(script), Ran::new(0, lines_for(&["./abc"]), note));
+}
+
+#[test]
+fn a_tree_deeper_than_the_longest_path_and_the_limit_on_open_files() {
+    let sandbox = Sandbox::new();
+    let long = vec![7; 200_000];
+    let name = "n".repeat(99);
+    sandbox.write(format!("{name}/long"), &long);
+    // Built from the inside out, so that no path here is long.
+    let wrap = format!("mkdir outer; mv {name} outer; cp abc outer/z; mv outer {name}");
+    let ran = sandbox.sh(&format!(
+        "for level in $(seq 60); do {wrap}; done; ulimit -n 32; hashmill -a md5 -r {name}"
+    ));
+    let folder = |depth| format!("{name}/").repeat(depth);
+    let mut expected = format!("{}  {}long\n", hashmill::Algorithm::Md5.digest(&long), folder(61));
+    for depth in (1..=60).rev() {
+        expected += &lines_for(&[&(folder(depth) + "z")]);
+    }
+    assert_eq!(ran, Ran::new(0, expected, ""));
+}
+
+#[test]
+fn few_descriptors_change_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write_tree(500, 600_000);
+    let expected = sandbox.sh("hashmill -a md5 -r tree");
+    assert_eq!(expected.stdout.lines().count(), 500);
+    for (limit, threads) in [(32, 1), (32, 2), (32, 5), (32, 500), (16, 4), (64, 64)] {
+        let inherit = "exec 3<abc 4<abc 5<abc 6<abc 7<abc 8<abc 9<abc";
+        let script = format!("{inherit}; ulimit -n {limit}; hashmill -a md5 -j {threads} -r tree");
+        assert_eq!(sandbox.sh(&script), expected, "{script}");
+    }
+}
