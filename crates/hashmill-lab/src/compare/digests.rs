@@ -48,7 +48,7 @@ impl Digests {
     /// Fails unless each of `names`, and nothing else, has one digest for each algorithm.
     pub fn check_complete(&self, names: &[&[u8]], algorithms: usize) -> Result<()> {
         for &name in names {
-            let found = self.0.get(name).map_or(0, Vec::len);
+            let found = self.0.get(without_dot(name)).map_or(0, Vec::len);
             let name = name.escape_ascii();
             ensure!(found == algorithms, "{found} digests of {name}, not {algorithms}");
         }
@@ -92,7 +92,7 @@ impl Digests {
             }
         };
         let name = if is_escaped { unescape(name)? } else { name.to_vec() };
-        let entry = self.0.entry(name).or_default();
+        let entry = self.0.entry(without_dot(&name).to_vec()).or_default();
         for hex in hexes {
             if hex.is_empty() || !hex.iter().all(u8::is_ascii_hexdigit) {
                 return None;
@@ -102,6 +102,11 @@ impl Digests {
         entry.sort();
         Some(())
     }
+}
+
+/// rhash prints `./a` as `a`.
+fn without_dot(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"./").unwrap_or(name)
 }
 
 fn split_at_first<'a>(text: &'a [u8], mark: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
@@ -170,6 +175,12 @@ mod tests {
     #[test]
     fn order_does_not_matter_to_agreement() {
         gnu("00  a\n11  b\n").check_agrees_with(&gnu("11 *b\n00 *a\n")).unwrap();
+    }
+
+    #[test]
+    fn a_leading_dot_names_the_same_file() {
+        assert_eq!(gnu("00  ./a\n"), gnu("00  a\n"));
+        gnu("00  a\n").check_complete(&[b"./a"], 1).unwrap();
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use hashmill::Algorithm;
 
 use super::Lab;
@@ -63,6 +63,11 @@ fn fastest(callers: Vec<Caller>) -> Result<Option<Caller>> {
         for (best, caller) in &mut entries {
             *best = best.min(caller.best_within(TRIAL)?);
         }
+    }
+    // A faulty binding must show even when it loses.
+    for pair in entries.windows(2) {
+        let (first, second) = (&pair[0].1, &pair[1].1);
+        ensure!(first.digests == second.digests, "{} and {} disagree", first.name(), second.name());
     }
     Ok(entries.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, caller)| caller))
 }

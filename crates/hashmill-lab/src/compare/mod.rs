@@ -107,7 +107,7 @@ pub fn run(options: &Options) -> Result<()> {
         lab.hashmill()?;
     }
 
-    let mut report = Report::new(options.rounds.get());
+    let mut report = Report::new(options.rounds.get(), options.small);
     for (index, (group, case)) in cases.iter().enumerate() {
         let title = format!("{group}: {}", case.name);
         if lab.progress.is_hidden() {

@@ -82,13 +82,14 @@ impl Row {
 pub struct Report {
     cpu: String,
     rounds: usize,
+    small: bool,
     #[serde(rename = "cases")]
     pub rows: Vec<Row>,
 }
 
 impl Report {
-    pub fn new(rounds: usize) -> Self {
-        Self { cpu: system::cpu_name(), rounds, rows: Vec::new() }
+    pub fn new(rounds: usize, small: bool) -> Self {
+        Self { cpu: system::cpu_name(), rounds, small, rows: Vec::new() }
     }
 
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
@@ -111,6 +112,9 @@ impl Report {
         let count = |met| self.rows.iter().filter(|row| row.met == Some(met)).count();
         let confirmed: usize = self.rows.iter().map(|row| row.outcome.digests_confirmed).sum();
         writeln!(out, "{}, best of {}.", self.cpu, self.rounds)?;
+        if self.small {
+            writeln!(out, "With --small, generated files are a hundredth of what the cases say.")?;
+        }
         writeln!(out, "The ratio is the fastest peer's time divided by hashmill's.")?;
         writeln!(
             out,

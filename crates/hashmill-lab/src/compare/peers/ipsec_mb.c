@@ -73,18 +73,19 @@ static size_t by_jobs(IMB_MGR *manager, const struct work *work) {
     return done;
 }
 
+static uint32_t burst(size_t jobs) { return jobs < IMB_MAX_BURST_SIZE ? jobs : IMB_MAX_BURST_SIZE; }
+
 static size_t by_bursts(IMB_MGR *manager, const struct work *work) {
     IMB_JOB *jobs[IMB_MAX_BURST_SIZE];
     size_t done = 0;
     uint32_t count;
     for (size_t next = 0; next < work->count; next += count) {
-        size_t left = work->count - next;
-        count = left < IMB_MAX_BURST_SIZE ? left : IMB_MAX_BURST_SIZE;
-        count = IMB_GET_NEXT_BURST(manager, count, jobs);
+        count = IMB_GET_NEXT_BURST(manager, burst(work->count - next), jobs);
         if (count == 0) {
-            done += IMB_FLUSH_BURST(manager, IMB_MAX_BURST_SIZE, jobs);
-            if (imb_get_errno(manager))
+            uint32_t flushed = IMB_FLUSH_BURST(manager, burst(next - done), jobs);
+            if (flushed == 0)
                 return done;
+            done += flushed;
             continue;
         }
         for (uint32_t index = 0; index < count; index++) {
@@ -95,7 +96,8 @@ static size_t by_bursts(IMB_MGR *manager, const struct work *work) {
         }
         done += IMB_SUBMIT_BURST_NOCHECK(manager, count, jobs);
     }
-    while ((count = IMB_FLUSH_BURST(manager, IMB_MAX_BURST_SIZE, jobs)))
+    /* Version 1.3 flushes stale jobs too, if asked for more than are waiting. */
+    while (done < work->count && (count = IMB_FLUSH_BURST(manager, burst(work->count - done), jobs)))
         done += count;
     return done;
 }
