@@ -1,6 +1,6 @@
 //! The things that can be hashed.
 
-use crate::sys::{FileKind, Files, Links};
+use crate::sys::{EntryKind, FileKind, Files, Links};
 use std::io;
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ pub(crate) enum Origin {
     /// Named by the caller, and so read whatever it is.
     Named,
     /// Met in a folder, and so read only if it is a regular file.
-    Found,
+    Found(EntryKind),
     /// A folder that could not be listed.
     Unlisted(io::Error),
 }
@@ -41,15 +41,16 @@ impl Input {
 pub fn total_size(inputs: impl IntoIterator<Item = Input>) -> Option<u64> {
     let mut files = Files::default();
     inputs.into_iter().try_fold(0u64, |total, input| {
+        files.visit(&input.path);
         let kind = match input.origin {
             Origin::Stdin => crate::sys::stdin().and_then(|file| crate::sys::kind_of(&file)),
             Origin::Named => files.kind(&input.path, Links::Follow),
-            Origin::Found => files.kind(&input.path, Links::Refuse),
+            Origin::Found(_) => files.kind(&input.path, Links::Refuse),
             Origin::Unlisted(_) => return Some(total),
         };
         match kind {
             Ok(FileKind::Regular { size }) => Some(total.saturating_add(size)),
-            Ok(FileKind::Special) if !matches!(input.origin, Origin::Found) => None,
+            Ok(FileKind::Special) if !matches!(input.origin, Origin::Found(_)) => None,
             _ => Some(total),
         }
     })

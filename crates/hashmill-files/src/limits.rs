@@ -4,10 +4,11 @@ use crate::sys;
 use std::num::NonZeroUsize;
 
 /// More threads than this would each get too little buffer to be of use.
-const MOST_THREADS: usize = 128;
+const MOST_THREADS: usize = 64;
 /// The read buffers of all threads together.
-const ALL_BUFFERS: usize = 16 << 20;
-const LARGEST_BUFFER: usize = 2 << 20;
+const ALL_BUFFERS: usize = 12 << 20;
+/// Pieces of 64 KiB in the widest lanes: more system calls cost more than leaving the L2 cache.
+const LARGEST_BUFFER: usize = 4 << 20;
 /// Left for the walk, standard input and the caller.
 const SPARE_DESCRIPTORS: usize = 8;
 /// A thread's open folder, and the short file or step of a long path that it has open.
@@ -19,7 +20,8 @@ pub(crate) const SHORT: usize = 16 << 10;
 pub(crate) const BATCH: usize = 512 << 10;
 /// The most that is read of a long file at once.
 pub(crate) const PIECE: usize = 128 << 10;
-/// Lies between pieces, so that lanes do not compete for the same cache sets.
+/// Lies between pieces, so that lanes do not compete for the same cache sets. A file's last piece
+/// may reach one byte into it.
 pub(crate) const GAP: usize = 64;
 
 #[derive(Clone, Copy, Debug)]

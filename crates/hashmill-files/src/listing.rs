@@ -3,14 +3,14 @@
 //! A folder whose names do not fit is listed in several passes, each of which keeps the first
 //! names after those of the pass before.
 
-use crate::sys::{self, Links};
+use crate::sys::{self, EntryKind, Links};
 use std::io;
 use std::path::Path;
 
 /// Bytes that one pass may keep of any folder.
-const BUDGET: usize = 20 << 20;
+const BUDGET: usize = 16 << 20;
 /// The budget grows to this many bytes for each entry, which bounds the number of passes.
-const BUDGET_PER_ENTRY: usize = 40;
+const BUDGET_PER_ENTRY: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Listing {
@@ -25,7 +25,7 @@ pub(crate) struct Listing {
 struct Entry {
     start: u32,
     len: u16,
-    is_folder: bool,
+    kind: EntryKind,
 }
 
 impl Entry {
@@ -40,12 +40,12 @@ impl Listing {
         Self { cut: Some(Vec::new()), ..Self::default() }
     }
 
-    /// The next name in `folder`, and whether it is itself a folder.
+    /// The next name in `folder`, and its kind.
     pub(crate) fn next(
         &mut self,
         folder: &Path,
         links: Links,
-    ) -> io::Result<Option<(&[u8], bool)>> {
+    ) -> io::Result<Option<(&[u8], EntryKind)>> {
         self.next_within(folder, links, |seen| {
             (seen.saturating_mul(BUDGET_PER_ENTRY)).clamp(BUDGET, 1 << 30)
         })
@@ -56,16 +56,16 @@ impl Listing {
         folder: &Path,
         links: Links,
         budget: impl Fn(usize) -> usize,
-    ) -> io::Result<Option<(&[u8], bool)>> {
+    ) -> io::Result<Option<(&[u8], EntryKind)>> {
         if self.entries.is_empty()
             && let Some(first) = self.cut.take()
         {
             self.names.clear();
             let mut seen = 0;
-            sys::list(folder, links, |name, is_folder| {
+            sys::list(folder, links, |name, kind| {
                 seen += 1;
                 if *name >= *first && self.cut.as_deref().is_none_or(|cut| name < cut) {
-                    self.push(name, is_folder);
+                    self.push(name, kind);
                     if self.names.len() + size_of_val(&self.entries[..]) > budget(seen) {
                         self.drop_last_quarter();
                     }
@@ -75,16 +75,12 @@ impl Listing {
             (self.entries).sort_unstable_by(|a, b| names[b.range()].cmp(&names[a.range()]));
         }
         let entry = self.entries.pop();
-        Ok(entry.map(|entry| (&self.names[entry.range()], entry.is_folder)))
+        Ok(entry.map(|entry| (&self.names[entry.range()], entry.kind)))
     }
 
-    fn push(&mut self, name: &[u8], is_folder: bool) {
+    fn push(&mut self, name: &[u8], kind: EntryKind) {
         // The budget keeps `start` in range, and no system has names near 64 KiB.
-        self.entries.push(Entry {
-            start: self.names.len() as u32,
-            len: name.len() as u16,
-            is_folder,
-        });
+        self.entries.push(Entry { start: self.names.len() as u32, len: name.len() as u16, kind });
         self.names.extend_from_slice(name);
     }
 

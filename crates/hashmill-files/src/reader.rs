@@ -41,7 +41,7 @@ impl Reader {
         let as_stated = self.stated_size == Some(self.position);
         let is_last = len == 0 || (len < room.len() && as_stated);
         if is_last && !as_stated && self.stated_size.is_some() {
-            self.check_still_regular()?;
+            self.regular_size()?;
         }
         Ok(Piece { len, is_last })
     }
@@ -58,10 +58,11 @@ impl Reader {
         }
     }
 
-    /// A FIFO that took a file's place after the lookup would otherwise pass as an empty file.
-    fn check_still_regular(&self) -> io::Result<()> {
+    /// The size that the file states now. Fails if, say, a FIFO took the file's place after the
+    /// lookup, which would otherwise pass as an empty file.
+    pub(crate) fn regular_size(&self) -> io::Result<u64> {
         match sys::kind_of(&self.file)? {
-            FileKind::Regular { .. } => Ok(()),
+            FileKind::Regular { size } => Ok(size),
             _ => Err(io::Error::other("No longer a regular file")),
         }
     }

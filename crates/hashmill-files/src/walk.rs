@@ -2,7 +2,7 @@
 
 use crate::input::{Input, Origin};
 use crate::listing::Listing;
-use crate::sys::{self, FileKind, Files, Links};
+use crate::sys::{self, EntryKind, FileKind, Files, Links};
 use std::path::PathBuf;
 
 /// Replaces each folder among `inputs` by everything under it.
@@ -64,13 +64,13 @@ impl<I: Iterator<Item = Input>> Iterator for Walk<I> {
                 continue;
             };
             match listing.next(&self.folder, links) {
-                Ok(Some((name, is_folder))) => {
+                Ok(Some((name, kind))) => {
                     let folder = self.folder.as_os_str();
                     let mut path = PathBuf::with_capacity(folder.len() + 1 + name.len());
                     path.push(folder);
                     sys::push_name(&mut path, name);
-                    if !is_folder {
-                        let origin = Origin::Found;
+                    if kind != EntryKind::Folder {
+                        let origin = Origin::Found(kind);
                         return Some(Input { path, origin });
                     }
                     self.enter(path);

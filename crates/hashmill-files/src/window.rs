@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// The memory that inputs may take between their survey and their report.
-const CAPACITY: usize = 12 << 20;
+const CAPACITY: usize = 8 << 20;
 /// What an input takes besides its path and digests: its slot, and its place in the backlog.
 const OVERHEAD: usize = 160;
 /// How long reports may stand still before looking ahead gives way to finishing files.

@@ -1,6 +1,6 @@
 //! `-r`: order, what is skipped, depth and limits.
 
-use crate::sandbox::{MD5_OF_ABC, Ran, Sandbox};
+use crate::sandbox::{MD5_OF_ABC, Ran, Sandbox, has_path};
 
 fn lines_for(names: &[&str]) -> String {
     let line = |name| format!("{MD5_OF_ABC}  {name}\n");
@@ -57,5 +57,30 @@ fn few_descriptors_change_nothing() {
         let inherit = "exec 3<abc 4<abc 5<abc 6<abc 7<abc 8<abc 9<abc";
         let script = format!("{inherit}; ulimit -n {limit}; hashmill -a md5 -j {threads} -r tree");
         assert_eq!(sandbox.sh(&script), expected, "{script}");
+    }
+}
+
+#[test]
+fn a_long_file_among_short_ones_is_hashed_whole() {
+    let sandbox = Sandbox::new();
+    let mut expected = String::new();
+    for (number, size) in [3, 0, 16_384, 16_385, 3, 200_000].into_iter().enumerate() {
+        for (name, size) in (10..30).map(|n| (n, if n == 29 { size } else { n })) {
+            let (name, bytes) = (format!("t/{number}/{name}"), vec![name as u8; size]);
+            sandbox.write(&name, &bytes);
+            expected += &format!("{}  {name}\n", hashmill::Algorithm::Md5.digest(&bytes));
+        }
+    }
+    assert_eq!(sandbox.sh("hashmill -a md5 -r t"), Ran::new(0, expected, ""));
+}
+
+#[test]
+fn a_folder_of_files_whose_stated_sizes_are_wrong() {
+    let folder = "/sys/devices/system/cpu/cpu0/topology";
+    if has_path(folder) {
+        let script = format!("cp -r {folder} copy; cd copy; hashmill -r .");
+        let expected = Sandbox::new().sh(&script);
+        assert!(expected.stdout.lines().count() > 1);
+        assert_eq!(Sandbox::new().sh(&format!("cd {folder}; hashmill -r .")), expected);
     }
 }

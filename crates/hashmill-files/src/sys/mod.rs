@@ -16,6 +16,15 @@ pub(crate) enum FileKind {
     Special,
 }
 
+/// What a folder's listing says of an entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    Regular,
+    Folder,
+    /// Anything else, or not known.
+    Other,
+}
+
 /// What to do if the last component of a path is a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Links {

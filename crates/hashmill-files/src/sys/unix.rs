@@ -1,6 +1,6 @@
 //! Unix: paths of any length, and lookups that start from an open folder.
 
-use super::{FileKind, Links};
+use super::{EntryKind, FileKind, Links};
 use rustix::fs::{AtFlags, CWD, Dir, FileType, Mode, OFlags, openat, statat};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{Resource, getrlimit};
@@ -28,8 +28,7 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    pub(crate) fn kind(&mut self, path: &Path, links: Links) -> io::Result<FileKind> {
-        self.visit(bytes(path));
+    pub(crate) fn kind(&self, path: &Path, links: Links) -> io::Result<FileKind> {
         let flags = match links {
             Links::Follow => AtFlags::empty(),
             Links::Refuse => AtFlags::SYMLINK_NOFOLLOW,
@@ -56,8 +55,8 @@ impl Files {
     }
 
     /// Opens the folder of `path` if the previous path lay in it too.
-    fn visit(&mut self, path: &[u8]) {
-        let (folder, _) = split_name(path);
+    pub(crate) fn visit(&mut self, path: &Path) {
+        let (folder, _) = split_name(bytes(path));
         if folder != self.folder_path {
             folder.clone_into(&mut self.folder_path);
             self.folder = None;
@@ -116,11 +115,11 @@ fn resolve<T>(mut path: &[u8], call: impl Lookup<T>) -> Result<T, Errno> {
     }
 }
 
-/// Calls `found` with each name in a folder, and whether that is itself a folder.
+/// Calls `found` with each name in a folder, and its kind.
 pub(crate) fn list(
     path: &Path,
     links: Links,
-    mut found: impl FnMut(&[u8], bool),
+    mut found: impl FnMut(&[u8], EntryKind),
 ) -> io::Result<()> {
     let flags = match links {
         Links::Follow => OFlags::DIRECTORY,
@@ -139,7 +138,12 @@ pub(crate) fn list(
                 .map_or(FileType::Unknown, |stat| FileType::from_raw_mode(stat.st_mode)),
             known => known,
         };
-        found(name, file_type == FileType::Directory);
+        let kind = match file_type {
+            FileType::RegularFile => EntryKind::Regular,
+            FileType::Directory => EntryKind::Folder,
+            _ => EntryKind::Other,
+        };
+        found(name, kind);
     }
     Ok(())
 }

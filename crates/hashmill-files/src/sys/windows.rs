@@ -1,6 +1,6 @@
 //! Windows: the standard library does it all. See `unix.rs` for what each item is for.
 
-use super::{FileKind, Links};
+use super::{EntryKind, FileKind, Links};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Files(());
 
 impl Files {
-    pub(crate) fn kind(&mut self, path: &Path, links: Links) -> io::Result<FileKind> {
+    pub(crate) fn visit(&mut self, _: &Path) {}
+
+    pub(crate) fn kind(&self, path: &Path, links: Links) -> io::Result<FileKind> {
         match links {
             // Asking about a pipe would use up its connection.
             Links::Follow if path.as_os_str().as_encoded_bytes().starts_with(br"\\.\") => {
@@ -29,12 +31,21 @@ impl Files {
 }
 
 /// Names are big-endian UTF-16, which loses nothing and sorts as bytes.
-pub(crate) fn list(path: &Path, _: Links, mut found: impl FnMut(&[u8], bool)) -> io::Result<()> {
+pub(crate) fn list(
+    path: &Path,
+    _: Links,
+    mut found: impl FnMut(&[u8], EntryKind),
+) -> io::Result<()> {
     for entry in fs::read_dir(path)? {
         let entry = entry?;
         let name = entry.file_name();
         let name: Vec<u8> = name.encode_wide().flat_map(u16::to_be_bytes).collect();
-        found(&name, entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let kind = match entry.file_type() {
+            Ok(kind) if kind.is_file() => EntryKind::Regular,
+            Ok(kind) if kind.is_dir() => EntryKind::Folder,
+            _ => EntryKind::Other,
+        };
+        found(&name, kind);
     }
     Ok(())
 }
