@@ -68,7 +68,7 @@ fn available() -> u32 {
 
 #[cfg(x86_simd)]
 fn detect() -> u32 {
-    use core::arch::x86_64::{__cpuid, __cpuid_count, _xgetbv};
+    use core::arch::x86_64::{__cpuid, __cpuid_count};
 
     let has = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
     let basic = __cpuid(1).ecx;
@@ -76,8 +76,12 @@ fn detect() -> u32 {
     let (ebx, ecx) = extended.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
     // Wide registers are usable only if the operating system saves them.
     let saved = if has(basic, &[26, 27]) {
+        let saved: u32;
         // SAFETY: bits 26 and 27 say that the instruction exists and is switched on.
-        unsafe { _xgetbv(0) as u32 }
+        unsafe {
+            core::arch::asm!("xgetbv", in("ecx") 0, out("eax") saved, out("edx") _, options(nomem, nostack))
+        };
+        saved
     } else {
         0
     };
@@ -173,6 +177,15 @@ impl Token for Portable {
     }
 }
 
+/// Aligns the calling function's frame to a cache line. The compiler does not do that for spilled
+/// registers alone, and a spill across two lines costs twice as much.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[allow(dead_code)] u8);
+    core::hint::black_box(&mut Line(0));
+}
+
 macro_rules! token {
     ($name:ident: $enable:literal, $($needs:ident)&+, implies $($weaker:ident)*) => {
         #[doc = concat!("Proof that the CPU has `", $enable, "`.")]
@@ -198,6 +211,9 @@ macro_rules! token {
                 impl<R, F: FnOnce() -> R> Enter<R> for F {
                     #[target_feature(enable = $enable)]
                     unsafe fn enter(self) -> R {
+                        if const { $name::NEEDS.include(Features::AVX) } {
+                            align_stack();
+                        }
                         self()
                     }
                 }
@@ -228,7 +244,7 @@ pub(crate) use x86::*;
 
 #[cfg(x86_simd)]
 mod x86 {
-    use super::{Features, Portable, Token};
+    use super::{Features, Portable, Token, align_stack};
 
     token!(Sse2: "sse2", SSE2, implies);
     token!(Ssse3: "ssse3", SSSE3, implies Sse2);

@@ -14,25 +14,25 @@ pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 2000, super::reference::md4),
-    lanes!("portable", Portable, Md4, u32, cost: 1000),
-    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: 1000),
+    reference!(block: 64, cost: 320, super::reference::md4),
+    lanes!("portable", Portable, Md4, u32, cost: 160),
+    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: 190),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: 1000),
+    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: 445),
     #[cfg(x86_simd)]
-    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: 1000),
+    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: 530),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: 1000),
+    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: 440),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: 1000),
+    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: 485),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: 1000),
+    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: 565),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Md4, U32x16, cost: 1000),
+    lanes!("avx512-x16", Avx512, Md4, U32x16, cost: 295),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: 1000),
+    lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: 355),
     #[cfg(x86_simd)]
-    lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: 1000),
+    lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: 610),
 ]);
 
 struct Md4;

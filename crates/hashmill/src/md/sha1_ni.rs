@@ -19,17 +19,18 @@ impl Sha1Ni {
     #[inline(always)]
     fn four_steps(&mut self, quad: usize) {
         let w = &mut self.words;
-        if quad >= 4 {
-            w[quad % 4] =
-                w[quad % 4].sha1_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4]);
-        }
         let input = if quad == 0 {
             w[0].add32(self.state[1])
         } else {
             self.earlier.sha1_add_e(w[quad % 4])
         };
         self.earlier = self.abcd;
-        self.abcd = self.abcd.sha1_steps(input, quad / 5);
+        self.abcd = self.abcd.sha1_steps(input, quad / 5).pin();
+        if quad < 16 {
+            w[quad % 4] = w[quad % 4]
+                .sha1_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4])
+                .pin();
+        }
     }
 }
 

@@ -56,8 +56,9 @@ impl<W: Parameters> Expanding<8> for Sha2<W> {
 fn step<V: Lanes<Word: Parameters>>([a, b, c, d, e, f, g, h]: [V; 8], input: V) -> [V; 8] {
     let chosen = h.add(input).pin().add(e.select(f, g)).pin();
     let first = chosen.add(big_sigma(e, V::Word::BIG_SIGMA1)).pin();
-    let second = big_sigma(a, V::Word::BIG_SIGMA0).add(a.majority(b, c)).pin();
-    [first.add(second), a, b, c, d.add(first), e, f, g]
+    let new_e = d.add(first).pin();
+    let new_a = first.add(a.majority(b, c)).pin().add(big_sigma(a, V::Word::BIG_SIGMA0));
+    [new_a, a, b, c, new_e, e, f, g]
 }
 
 #[inline(always)]

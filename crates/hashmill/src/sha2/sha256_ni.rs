@@ -46,14 +46,15 @@ impl Ticks<ShaNi> for Sha256Ni {
     #[inline(always)]
     fn tick(&mut self, quad: usize) {
         let w = &mut self.words;
-        if quad >= 4 {
-            w[quad % 4] =
-                w[quad % 4].sha256_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4]);
-        }
         let input = w[quad % 4].add32(Xmm::load(self.abef.token(), &CONSTANTS[16 * quad..]));
         // After two steps the old ABEF is the new CDGH, so the names are right again after four.
         self.cdgh = self.cdgh.sha256_steps(self.abef, input);
-        self.abef = self.abef.sha256_steps(self.cdgh, input.high_half());
+        self.abef = self.abef.sha256_steps(self.cdgh, input.high_half()).pin();
+        if quad < 12 {
+            w[quad % 4] = w[quad % 4]
+                .sha256_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4])
+                .pin();
+        }
     }
 
     #[inline(always)]

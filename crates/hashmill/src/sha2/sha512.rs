@@ -23,20 +23,20 @@ pub(crate) const SPEC_384: Spec =
     Spec { iv: state_bytes!(u64, to_be_bytes, IV_384), digest_size: 48, ..SPEC };
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 128, cost: 2000, super::reference::sha512),
-    lanes!("portable", Portable, Sha2<u64>, u64, cost: 1000),
+    reference!(block: 128, cost: 1000, super::reference::sha512),
+    lanes!("portable", Portable, Sha2<u64>, u64, cost: 615),
     #[cfg(x86_simd)]
-    vector_schedule!("sse2", Sse2, Sha2<u64>, U64x2, cost: 900),
+    vector_schedule!("sse2", Sse2, Sha2<u64>, U64x2, cost: 550),
     #[cfg(x86_simd)]
-    vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: 800),
+    vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: 485),
     #[cfg(x86_simd)]
-    vector_schedule!("avx512", Avx512, Sha2<u64>, U64x8, cost: 700),
+    vector_schedule!("avx512", Avx512, Sha2<u64>, U64s<Ymm<Avx512>>, cost: 480),
     #[cfg(x86_simd)]
-    lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: 1000),
+    lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: 1400),
     #[cfg(x86_simd)]
-    lanes!("avx2-x4", Avx2, Sha2<u64>, U64x4, cost: 1000),
+    lanes!("avx2-x4", Avx2, Sha2<u64>, U64x4, cost: 1200),
     #[cfg(x86_simd)]
-    lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: 1000),
+    lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: 750),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: 1000),
+    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: 1200),
 ]);

@@ -54,7 +54,8 @@ pub(crate) trait Lanes: Copy {
     fn majority(self, second: Self, third: Self) -> Self;
 
     /// The same value, hidden from the optimizer, which would otherwise regroup a sum and put its
-    /// early terms on the critical path.
+    /// early terms on the critical path. Pins also keep their order, and so keep interleaved work
+    /// interleaved.
     fn pin(self) -> Self;
 
     /// The first four little-endian words of `row(lane)`, for every lane.

@@ -50,12 +50,12 @@ macro_rules! scalar {
                 #[cfg(all(target_arch = "x86_64", not(miri)))]
                 // SAFETY: the template is a comment; no instruction runs.
                 unsafe {
-                    core::arch::asm!($x86, inout(reg) self, options(pure, nomem, nostack, preserves_flags));
+                    core::arch::asm!($x86, inout(reg) self, options(nomem, nostack, preserves_flags));
                 }
                 #[cfg(all(target_arch = "aarch64", not(miri)))]
                 // SAFETY: as above.
                 unsafe {
-                    core::arch::asm!($aarch64, inout(reg) self, options(pure, nomem, nostack, preserves_flags));
+                    core::arch::asm!($aarch64, inout(reg) self, options(nomem, nostack, preserves_flags));
                 }
                 self
             }

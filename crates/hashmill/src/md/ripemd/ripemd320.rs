@@ -13,16 +13,16 @@ pub(crate) const SPEC: Spec =
     little_endian(state_bytes!(u32, to_le_bytes, [IV5, IV5_RIGHT].as_flattened()), 40, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 4000, crate::md::reference::ripemd_doubled::<5>),
-    lanes!("portable", Portable, Ripemd320, u32, cost: 1000),
+    reference!(block: 64, cost: 1400, crate::md::reference::ripemd_doubled::<5>),
+    lanes!("portable", Portable, Ripemd320, u32, cost: 345),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd320, U32x4, cost: 1000),
+    lanes!("sse2-x4", Sse2, Ripemd320, U32x4, cost: 855),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd320, U32x8, cost: 1000),
+    lanes!("avx2-x8", Avx2, Ripemd320, U32x8, cost: 845),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd320, U32x16, cost: 1000),
+    lanes!("avx512-x16", Avx512, Ripemd320, U32x16, cost: 650),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Ripemd320, X2<U32x16>, cost: 1000),
+    lanes!("avx512-x32", Avx512, Ripemd320, X2<U32x16>, cost: 850),
 ]);
 
 struct Ripemd320;

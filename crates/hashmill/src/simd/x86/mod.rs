@@ -105,7 +105,7 @@ macro_rules! common_operations {
                 fn pin(mut value: $raw) -> $raw {
                     // SAFETY: the template is a comment; no instruction runs.
                     unsafe {
-                        core::arch::asm!("/* {0} */", inout($class) value, options(pure, nomem, nostack, preserves_flags));
+                        core::arch::asm!("/* {0} */", inout($class) value, options(nomem, nostack, preserves_flags));
                     }
                     value
                 }
@@ -157,5 +157,5 @@ fn store128(out: &mut [u8], piece: __m128i) {
 #[inline(always)]
 pub(crate) fn prefetch(bytes: &[u8], distance: usize) {
     // SAFETY: a prefetch never faults, whatever the address, and x86-64 always has it.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(distance).cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(distance).cast()) }
 }
