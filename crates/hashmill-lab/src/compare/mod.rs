@@ -32,7 +32,7 @@ pub struct Options {
     /// Groups of cases to run [default: all; `tree` only with --tree]
     #[arg(value_name = "GROUP", value_parser = group_names())]
     groups: Vec<String>,
-    /// Run only the cases whose names contain this; if repeated, all of these
+    /// Run only the cases whose `group: name` contains this; if repeated, all of these
     #[arg(long, value_name = "FILTER")]
     only: Vec<String>,
     /// How many turns each contestant gets; its best counts
@@ -109,7 +109,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     let mut report = Report::new(options.rounds.get(), options.small);
     for (index, (group, case)) in cases.iter().enumerate() {
-        let title = format!("{group}: {}", case.name);
+        let title = title(group, case);
         if lab.progress.is_hidden() {
             eprintln!("[{}/{}] {title}", index + 1, cases.len());
         }
@@ -134,6 +134,10 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
+fn title(group: &str, case: &Case) -> String {
+    format!("{group}: {}", case.name)
+}
+
 /// The chosen cases, each with its group's name.
 fn select(options: &Options) -> Result<Vec<(&'static str, Case)>> {
     let is_named = |name| options.groups.iter().any(|group| group == name);
@@ -151,8 +155,8 @@ fn select(options: &Options) -> Result<Vec<(&'static str, Case)>> {
             cases.extend((group.cases)().into_iter().map(|case| (group.name, case)));
         }
     }
-    let names: Vec<_> = cases.iter().map(|(_, case)| case.name.clone()).collect();
-    cases.retain(|(_, case)| options.only.iter().all(|text| case.name.contains(text)));
+    let names: Vec<_> = cases.iter().map(|(group, case)| title(group, case)).collect();
+    cases.retain(|(group, case)| options.only.iter().all(|text| title(group, case).contains(text)));
     ensure!(!cases.is_empty(), "--only matches none of these cases:\n  {}", names.join("\n  "));
     Ok(cases)
 }
