@@ -12,6 +12,10 @@ const HUGE: u64 = 8 << 20;
 /// Other files are sorted by size in groups of this many. Neighbours in the lanes then end
 /// together, and reports still flow.
 const GROUP: u64 = 1024;
+/// Less work than this is done before a thread has started.
+const BYTES_PER_THREAD: u128 = 512 << 10;
+/// Roughly how much faster full lanes are than one stream, at best.
+const LANE_GAIN: u128 = 8;
 
 /// A file that takes more than one small read.
 pub(crate) struct LongFile {
@@ -51,7 +55,7 @@ pub(crate) struct Backlog {
     /// Files here or with a thread.
     unfinished: usize,
     files_ever: u64,
-    bytes_ever: u64,
+    waiting_bytes: u128,
 }
 
 impl Backlog {
@@ -65,7 +69,7 @@ impl Backlog {
         };
         self.unfinished += 1;
         self.files_ever += 1;
-        self.bytes_ever = self.bytes_ever.saturating_add(file.size);
+        self.waiting_bytes += u128::from(file.size);
         self.waiting.insert((rank, file.index), file);
     }
 
@@ -79,13 +83,14 @@ impl Backlog {
 
     /// The threads that these files can keep busy for longer than it takes to start them.
     pub(crate) fn useful_threads(&self) -> usize {
-        (self.bytes_ever >> 19).min(self.unfinished as u64) as usize
+        (self.waiting_bytes / BYTES_PER_THREAD).min(self.unfinished as u128) as usize
     }
 
     /// Tops up `held` to an even share among `threads`, and to no more than `most`.
     pub(crate) fn take_share(&mut self, held: &mut Vec<LongFile>, threads: usize, most: usize) {
         let share = self.unfinished.div_ceil(threads).min(most);
         while held.len() < share
+            && !self.is_better_alone(held, threads)
             && let Some(file) = (self.handed_over.pop()).or_else(|| self.next_waiting())
         {
             held.push(file);
@@ -93,7 +98,18 @@ impl Backlog {
     }
 
     fn next_waiting(&mut self) -> Option<LongFile> {
-        self.waiting.pop_first().map(|(_, file)| file)
+        let (_, file) = self.waiting.pop_first()?;
+        self.waiting_bytes -= u128::from(file.size);
+        Some(file)
+    }
+
+    /// Whether `held` is one huge file that will outlast all that waits. Lanes would only slow it,
+    /// and the other threads can do the rest.
+    fn is_better_alone(&self, held: &[LongFile], threads: usize) -> bool {
+        let [file] = held else { return false };
+        let meanwhile = u128::from(file.remaining()) * LANE_GAIN * (threads as u128 - 1);
+        let next_size = self.waiting.first_key_value().map_or(0, |(_, next)| next.size);
+        file.remaining() >= HUGE.max(next_size.saturating_mul(4)) && meanwhile > self.waiting_bytes
     }
 
     /// Takes back what `held` has beyond an even share among `threads`.
@@ -150,6 +166,13 @@ mod tests {
         for index in 0..3 {
             assert_eq!(indexes(&take(&mut backlog, 4)), [index]);
         }
+    }
+
+    #[test]
+    fn a_file_that_outlasts_the_rest_gets_a_thread_to_itself() {
+        let sizes = [100_000, HUGE, 100_000, 100_000];
+        assert_eq!(indexes(&take(&mut backlog_of(&sizes), 2)), [1]);
+        assert_eq!(indexes(&take(&mut backlog_of(&sizes), 1)), [1, 0, 2, 3]);
     }
 
     #[test]
