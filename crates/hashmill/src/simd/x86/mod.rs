@@ -142,12 +142,6 @@ fn load128(bytes: &[u8]) -> __m128i {
 }
 
 #[inline(always)]
-fn load256(bytes: &[u8]) -> __m256i {
-    // SAFETY: the slice has 32 bytes, and the read need not be aligned.
-    unsafe { bytes[..32].as_ptr().cast::<__m256i>().read_unaligned() }
-}
-
-#[inline(always)]
 fn store128(out: &mut [u8], piece: __m128i) {
     // SAFETY: the slice has 16 bytes, and the write need not be aligned.
     unsafe { out[..16].as_mut_ptr().cast::<__m128i>().write_unaligned(piece) }
@@ -157,5 +151,5 @@ fn store128(out: &mut [u8], piece: __m128i) {
 #[inline(always)]
 pub(crate) fn prefetch(bytes: &[u8], distance: usize) {
     // SAFETY: a prefetch never faults, whatever the address, and x86-64 always has it.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(distance).cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(distance).cast()) }
 }

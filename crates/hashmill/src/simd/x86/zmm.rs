@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::{SWAP_BYTES32, SWAP_BYTES64, load128, load256, store128};
+use super::{SWAP_BYTES32, SWAP_BYTES64, load128, store128};
 use crate::cpu::{Avx512, Token};
 use crate::simd::Register;
 use crate::unroll::unroll;
@@ -47,20 +47,21 @@ impl<T: Token + Into<Avx512>> Register for Zmm<T> {
         Self(gathered, token)
     }
 
+    /// Pinned, so that a line is read once: messages a page apart evict one another at once.
     #[inline(always)]
     fn gather_lines<'a>(token: T, source: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 4] {
-        let lines = [&source(0)[..64], &source(1)[..64], &source(2)[..64], &source(3)[..64]];
-        let mut gathered = [Self::splat32(token, 0); 4];
-        unroll!(half in 0..2 {
-            let front = Self::join(token, &lines[0][32 * half..], &lines[1][32 * half..]).0;
-            let back = Self::join(token, &lines[2][32 * half..], &lines[3][32 * half..]).0;
-            // SAFETY: `token` proves AVX-512.
-            unsafe {
-                gathered[2 * half].0 = _mm512_shuffle_i32x4::<0x88>(front, back);
-                gathered[2 * half + 1].0 = _mm512_shuffle_i32x4::<0xdd>(front, back);
-            }
-        });
-        gathered
+        let [a, b, c, d] = [Self::load(token, source(0)).pin().0, Self::load(token, source(1)).pin().0, Self::load(token, source(2)).pin().0, Self::load(token, source(3)).pin().0];
+        // SAFETY: `token` proves AVX-512.
+        unsafe {
+            let (ab_low, ab_high) = (_mm512_shuffle_i32x4::<0x44>(a, b), _mm512_shuffle_i32x4::<0xee>(a, b));
+            let (cd_low, cd_high) = (_mm512_shuffle_i32x4::<0x44>(c, d), _mm512_shuffle_i32x4::<0xee>(c, d));
+            [
+                Self(_mm512_shuffle_i32x4::<0x88>(ab_low, cd_low), token),
+                Self(_mm512_shuffle_i32x4::<0xdd>(ab_low, cd_low), token),
+                Self(_mm512_shuffle_i32x4::<0x88>(ab_high, cd_high), token),
+                Self(_mm512_shuffle_i32x4::<0xdd>(ab_high, cd_high), token),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -70,11 +71,9 @@ impl<T: Token + Into<Avx512>> Register for Zmm<T> {
 }
 
 impl<T: Token + Into<Avx512>> Zmm<T> {
-    /// The first 32 bytes of each.
     #[inline(always)]
-    fn join(token: T, low: &[u8], high: &[u8]) -> Self {
-        let (low, high) = (load256(low), load256(high));
-        // SAFETY: `token` proves AVX-512.
-        Self(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high) }, token)
+    pub(crate) fn load(token: T, bytes: &[u8]) -> Self {
+        // SAFETY: the slice has 64 bytes, and the read need not be aligned.
+        Self(unsafe { bytes[..64].as_ptr().cast::<__m512i>().read_unaligned() }, token)
     }
 }
