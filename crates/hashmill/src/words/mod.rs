@@ -47,7 +47,7 @@ pub(crate) fn run<C: Compression<N>, V: Lanes<Word = C::Word>, const N: usize>(
             move |lane: usize| {
                 let row = &inputs[lane][index * block_size..(index + 1) * block_size];
                 if V::COUNT > PREFETCHED_STREAMS {
-                    prefetch(row, 2 * block_size);
+                    prefetch(row, block_size);
                 }
                 row
             }

@@ -1,7 +1,9 @@
 //! The library's tests. They loop over the catalog, so they find new algorithms and kernels.
 
+#[cfg(all(feature = "md", feature = "sha2"))]
 mod interface;
 mod kernels;
 mod known_answers;
+#[cfg(all(feature = "md", feature = "sha2"))]
 mod many;
 mod support;
