@@ -108,4 +108,17 @@ catalog! {
     #[cfg(feature = "sha2")]
     /// SHA-256 of the SHA-256 digest. Bitcoin shows these bytes in reverse. Secure.
     Sha256d: "sha256d", "SHA256D", Secure, bitcoin::SHA256D;
+
+    #[cfg(feature = "groestl")]
+    /// Grøstl-224, as in the final round of the SHA-3 competition. Secure.
+    Groestl224: "groestl224", "GROESTL224", Secure, groestl::SPEC_224;
+    #[cfg(feature = "groestl")]
+    /// Grøstl-256, as in the final round of the SHA-3 competition. Secure.
+    Groestl256: "groestl256", "GROESTL256", Secure, groestl::SPEC_256;
+    #[cfg(feature = "groestl")]
+    /// Grøstl-384, as in the final round of the SHA-3 competition. Secure.
+    Groestl384: "groestl384", "GROESTL384", Secure, groestl::SPEC_384;
+    #[cfg(feature = "groestl")]
+    /// Grøstl-512, as in the final round of the SHA-3 competition. Secure.
+    Groestl512: "groestl512", "GROESTL512", Secure, groestl::SPEC_512;
 }

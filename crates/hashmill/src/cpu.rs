@@ -252,4 +252,18 @@ mod x86 {
     token!(ShaNi: "sha,sse4.1", SHA, implies Sse2 Ssse3);
     token!(Avx2: "avx2,bmi1,bmi2", AVX2 & BMI, implies Sse2 Ssse3);
     token!(Avx512: "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2", AVX512 & BMI, implies Sse2 Ssse3 Avx2);
+
+    // Every CPU that has one of AES and PCLMULQDQ at some width has the other too.
+    token!(AesNi: "aes,pclmulqdq,sse4.1", AES & PCLMULQDQ, implies Sse2 Ssse3);
+    token!(AesAvx2: "aes,pclmulqdq,avx2,bmi1,bmi2", AES & PCLMULQDQ & AVX2 & BMI, implies Sse2 Ssse3 Avx2 AesNi);
+    token!(
+        Vaes: "vaes,vpclmulqdq,avx2,bmi1,bmi2",
+        VAES & VPCLMULQDQ & BMI,
+        implies Sse2 Ssse3 Avx2 AesNi AesAvx2
+    );
+    token!(
+        Vaes512: "vaes,vpclmulqdq,gfni,avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2",
+        VAES & VPCLMULQDQ & GFNI & AVX512 & BMI,
+        implies Sse2 Ssse3 Avx2 Avx512 AesNi AesAvx2 Vaes
+    );
 }

@@ -34,6 +34,9 @@
 //! | `alloc` | yes | [`MultiHasher`], [`update_many`], [`finalize_many`] |
 //! | `md` | yes | MD4, MD5, SHA-1, RIPEMD; with `sha2`, hash160 |
 //! | `sha2` | yes | SHA-2, sha256d |
+//! | `groestl` | yes | Grøstl |
+//! | `luffa` | no | Luffa |
+//! | `all-algorithms` | no | every family |
 //! | `digest-0-11` | no | the traits of the `digest` crate, and so HMAC, for each type |
 //!
 //! # Hiding CPU features
@@ -45,7 +48,7 @@
 #![no_std]
 // A shared piece is idle when the families that use it are left out. The full build has the lints.
 #![cfg_attr(
-    not(all(x86_simd, feature = "std", feature = "md", feature = "sha2")),
+    not(all(x86_simd, feature = "std", feature = "all-algorithms")),
     allow(dead_code, unused_imports, unused_macros, unused_variables, unreachable_code)
 )]
 
@@ -71,6 +74,7 @@ mod traits;
 mod typed;
 
 // What all families stand on.
+mod aes;
 mod cpu;
 mod engine;
 mod simd;
@@ -80,6 +84,8 @@ mod words;
 // The families.
 #[cfg(feature = "sha2")]
 mod bitcoin;
+#[cfg(feature = "groestl")]
+mod groestl;
 #[cfg(feature = "md")]
 mod md;
 #[cfg(feature = "sha2")]

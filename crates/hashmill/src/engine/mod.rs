@@ -45,6 +45,8 @@ pub(crate) struct KernelRow {
     /// Whether branches and addresses are independent of the message's bytes.
     pub constant_time: bool,
     pub compress: Compress,
+    /// For a [`Spec::finish`] that needs more than compressions: a step on one state for each lane.
+    pub output: Option<fn(states: &mut [u8])>,
 }
 
 /// Makes a constant-time [`KernelRow`] of `$body`, an `#[inline(always)]` function of a token,
@@ -57,6 +59,7 @@ macro_rules! kernel {
             lanes: $lanes,
             cost: $cost,
             constant_time: true,
+            output: None,
             compress: |states, inputs| {
                 let token = <$token as $crate::cpu::Token>::require();
                 $crate::cpu::Token::run(
@@ -79,6 +82,7 @@ macro_rules! reference {
             lanes: 1,
             cost: $cost,
             constant_time: true,
+            output: None,
             compress: |state, inputs| {
                 for block in inputs[0].chunks_exact($block) {
                     $compress(state, block);

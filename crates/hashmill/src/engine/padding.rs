@@ -9,6 +9,10 @@ pub(crate) enum Padding {
     BitsBe64,
     /// The length in bits, as 16 big-endian bytes.
     BitsBe128,
+    /// The number of padded blocks of this size, a power of two, as 8 big-endian bytes.
+    BlocksBe64 { block_size: usize },
+    /// No length at all.
+    Marker,
 }
 
 impl Padding {
@@ -16,7 +20,8 @@ impl Padding {
     #[inline(always)]
     pub(crate) const fn overhead(self) -> usize {
         match self {
-            Self::BitsLe64 | Self::BitsBe64 => 9,
+            Self::BitsLe64 | Self::BitsBe64 | Self::BlocksBe64 { .. } => 9,
+            Self::Marker => 1,
             Self::BitsBe128 => 17,
         }
     }
@@ -32,6 +37,14 @@ impl Padding {
             Self::BitsLe64 => end_with(padded, (length << 3).to_le_bytes()),
             Self::BitsBe64 => end_with(padded, (length << 3).to_be_bytes()),
             Self::BitsBe128 => end_with(padded, (u128::from(length) << 3).to_be_bytes()),
+            Self::BlocksBe64 { block_size } => {
+                let blocks = length.wrapping_sub(tail.len() as u64) >> block_size.ilog2();
+                end_with(
+                    padded,
+                    (blocks + (padded.len() >> block_size.ilog2()) as u64).to_be_bytes(),
+                );
+            }
+            Self::Marker => {}
         }
     }
 }

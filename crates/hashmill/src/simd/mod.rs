@@ -12,6 +12,7 @@ macro_rules! inline {
     ($($function:item)*) => { $(#[inline(always)] $function)* };
 }
 
+mod bytes;
 mod lanes;
 mod pair;
 mod register;
@@ -20,6 +21,7 @@ mod vector;
 #[cfg(x86_simd)]
 pub(crate) mod x86;
 
+pub(crate) use bytes::{Aes, Bytes, Halves};
 pub(crate) use lanes::{Lanes, Logic, Word};
 pub(crate) use pair::{X2, X3, X4};
 pub(crate) use register::Register;

@@ -14,6 +14,10 @@ pub(crate) trait Register: Copy {
     fn splat32(token: Self::Token, word: u32) -> Self;
     fn splat64(token: Self::Token, word: u64) -> Self;
 
+    /// The start of `bytes`.
+    fn load(token: Self::Token, bytes: &[u8]) -> Self;
+    /// `piece` in every piece.
+    fn splat_piece(token: Self::Token, piece: &[u8; 16]) -> Self;
     /// Piece `i` is the start of `source(i)`.
     fn gather<'a>(token: Self::Token, source: impl Fn(usize) -> &'a [u8] + Copy) -> Self;
     /// Four gathers, of the consecutive pieces in the first 64 bytes of each source.
@@ -51,6 +55,8 @@ pub(crate) trait Register: Copy {
     fn pin(self) -> Self;
 
     inline! {
+        fn store(self, out: &mut [u8]) { out[..16 * Self::PIECES].copy_from_slice(self.bytes()) }
+        fn splat8(token: Self::Token, byte: u8) -> Self { Self::splat32(token, u32::from_le_bytes([byte; 4])) }
         fn rotl32(self, bits: u32) -> Self { self.shl32(bits).or(self.shr32(32 - bits)) }
         fn rotl64(self, bits: u32) -> Self { self.shl64(bits).or(self.shr64(64 - bits)) }
     }

@@ -65,7 +65,7 @@ fn published_answers() {
 /// Lengths that overflow 32 bits, as counts of bits and of bytes.
 #[test]
 fn messages_past_four_gibibytes() {
-    const ONE_OF_EACH_PADDING: &[&str] = &["md4", "sha256", "sha512"];
+    const ONE_OF_EACH_PADDING: &[&str] = &["md4", "sha256", "sha512", "groestl512"];
     let mut algorithms = Algorithm::ALL.to_vec();
     if env::var_os("HASHMILL_LONG_TESTS").is_none() {
         algorithms.retain(|algorithm| ONE_OF_EACH_PADDING.contains(&algorithm.name()));

@@ -40,6 +40,16 @@ macro_rules! common_operations {
                 unsafe { &*(&raw const self.0).cast::<[u8; size_of::<$raw>()]>() }
             }
 
+            fn load(token: T, bytes: &[u8]) -> Self {
+                let start = bytes[..size_of::<$raw>()].as_ptr();
+                // SAFETY: the slice is long enough, and the read need not be aligned.
+                Self(unsafe { start.cast::<$raw>().read_unaligned() }, token)
+            }
+
+            fn splat_piece(token: T, piece: &[u8; 16]) -> Self {
+                Self::gather(token, #[inline(always)] |_| piece)
+            }
+
             fn splat32(token: T, word: u32) -> Self {
                 // SAFETY: `token` proves the register's base instruction set.
                 Self(unsafe { $splat32(word as i32) }, token)
@@ -115,11 +125,14 @@ macro_rules! common_operations {
     };
 }
 
+mod aes;
+mod bytes;
 mod sha;
 mod xmm;
 mod ymm;
 mod zmm;
 
+pub(crate) use aes::Gfni;
 pub(crate) use xmm::Xmm;
 pub(crate) use ymm::Ymm;
 pub(crate) use zmm::Zmm;

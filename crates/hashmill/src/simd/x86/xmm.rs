@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::{SWAP_BYTES32, SWAP_BYTES64, load128, store128};
+use super::{SWAP_BYTES32, SWAP_BYTES64, load128};
 use crate::cpu::{Avx512, Sse2, Ssse3, Token};
 use crate::simd::Register;
 
@@ -56,12 +56,5 @@ impl<T: Token + Into<Sse2>> Register for Xmm<T> {
     #[inline(always)]
     fn scatter(self, out: &mut [u8], _: usize) {
         self.store(out);
-    }
-}
-
-impl<T: Token + Into<Sse2>> Xmm<T> {
-    inline! {
-        pub(crate) fn load(token: T, bytes: &[u8]) -> Self { Self(load128(bytes), token) }
-        pub(crate) fn store(self, out: &mut [u8]) { store128(out, self.0) }
     }
 }

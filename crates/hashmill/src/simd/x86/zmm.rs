@@ -50,11 +50,18 @@ impl<T: Token + Into<Avx512>> Register for Zmm<T> {
     /// Pinned, so that a line is read once: messages a page apart evict one another at once.
     #[inline(always)]
     fn gather_lines<'a>(token: T, source: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 4] {
-        let [a, b, c, d] = [Self::load(token, source(0)).pin().0, Self::load(token, source(1)).pin().0, Self::load(token, source(2)).pin().0, Self::load(token, source(3)).pin().0];
+        let [a, b, c, d] = [
+            Self::load(token, source(0)).pin().0,
+            Self::load(token, source(1)).pin().0,
+            Self::load(token, source(2)).pin().0,
+            Self::load(token, source(3)).pin().0,
+        ];
         // SAFETY: `token` proves AVX-512.
         unsafe {
-            let (ab_low, ab_high) = (_mm512_shuffle_i32x4::<0x44>(a, b), _mm512_shuffle_i32x4::<0xee>(a, b));
-            let (cd_low, cd_high) = (_mm512_shuffle_i32x4::<0x44>(c, d), _mm512_shuffle_i32x4::<0xee>(c, d));
+            let (ab_low, ab_high) =
+                (_mm512_shuffle_i32x4::<0x44>(a, b), _mm512_shuffle_i32x4::<0xee>(a, b));
+            let (cd_low, cd_high) =
+                (_mm512_shuffle_i32x4::<0x44>(c, d), _mm512_shuffle_i32x4::<0xee>(c, d));
             [
                 Self(_mm512_shuffle_i32x4::<0x88>(ab_low, cd_low), token),
                 Self(_mm512_shuffle_i32x4::<0xdd>(ab_low, cd_low), token),
@@ -67,13 +74,5 @@ impl<T: Token + Into<Avx512>> Register for Zmm<T> {
     #[inline(always)]
     fn scatter(self, out: &mut [u8], stride: usize) {
         unroll!(piece in 0..4 { store128(&mut out[piece * stride..], load128(&self.bytes()[16 * piece..])) });
-    }
-}
-
-impl<T: Token + Into<Avx512>> Zmm<T> {
-    #[inline(always)]
-    pub(crate) fn load(token: T, bytes: &[u8]) -> Self {
-        // SAFETY: the slice has 64 bytes, and the read need not be aligned.
-        Self(unsafe { bytes[..64].as_ptr().cast::<__m512i>().read_unaligned() }, token)
     }
 }

@@ -1,0 +1,58 @@
+//! The parts of AES that several families share: its field, and its S-box in several forms.
+
+pub(crate) mod vperm;
+
+/// The low terms of the field's modulus, x^8 + x^4 + x^3 + x + 1.
+pub(crate) const REDUCTION: u8 = 0x1b;
+
+pub(crate) const SBOX: [u8; 256] = {
+    let mut sbox = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        sbox[byte] = linear_part(inverse(byte as u8)) ^ SBOX_CONSTANT;
+        byte += 1;
+    }
+    sbox
+};
+
+const SBOX_CONSTANT: u8 = 0x63;
+
+/// The product in GF(2^8). It branches on `factor` alone.
+pub(crate) const fn multiply(mut byte: u8, mut factor: u8) -> u8 {
+    let mut product = 0;
+    while factor != 0 {
+        if factor & 1 == 1 {
+            product ^= byte;
+        }
+        byte = (byte << 1) ^ ((byte >> 7) * REDUCTION);
+        factor >>= 1;
+    }
+    product
+}
+
+/// The powers of 3, which are all bytes but zero.
+const POWERS: [u8; 255] = {
+    let mut powers = [1; 255];
+    let mut exponent = 1;
+    while exponent < 255 {
+        powers[exponent] = multiply(powers[exponent - 1], 3);
+        exponent += 1;
+    }
+    powers
+};
+
+/// Zero for zero.
+const fn inverse(byte: u8) -> u8 {
+    let mut exponent = 0;
+    while exponent < 255 {
+        if POWERS[exponent] == byte {
+            return POWERS[(255 - exponent) % 255];
+        }
+        exponent += 1;
+    }
+    0
+}
+
+const fn linear_part(y: u8) -> u8 {
+    y ^ y.rotate_left(1) ^ y.rotate_left(2) ^ y.rotate_left(3) ^ y.rotate_left(4)
+}

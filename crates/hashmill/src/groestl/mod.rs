@@ -1,0 +1,73 @@
+//! Grøstl, as tweaked for the final round of the SHA-3 competition, by the techniques of
+//! Holzer-Graf and others, "Efficient Vector Implementations of AES-based Designs" (2012).
+//!
+//! A state is a matrix of eight rows, stored column by column. A block `m` takes it from `h` to
+//! `P(h ^ m) ^ Q(m) ^ h`, and the digest is the end of `P(h) ^ h`.
+
+mod kernels;
+mod reference;
+
+use crate::engine::{Padding, Plan, Spec};
+
+/// The shape of the permutations.
+struct Size {
+    columns: usize,
+    rounds: usize,
+    /// How far each row rotates left, in P and in Q.
+    shifts: [[usize; 8]; 2],
+}
+
+/// Grøstl-224 and -256.
+const SHORT: Size =
+    Size { columns: 8, rounds: 10, shifts: [[0, 1, 2, 3, 4, 5, 6, 7], [1, 3, 5, 7, 0, 2, 4, 6]] };
+/// Grøstl-384 and -512.
+const LONG: Size = Size {
+    columns: 16,
+    rounds: 14,
+    shifts: [[0, 1, 2, 3, 4, 5, 6, 11], [1, 3, 5, 11, 0, 2, 4, 6]],
+};
+
+/// The first row of MixBytes' circulant matrix.
+const MIX_ROW: [u8; 8] = [2, 2, 3, 4, 5, 3, 5, 7];
+
+/// One way to compute both steps of the hash. Its functions are `#[inline(always)]`.
+trait Technique {
+    type Token;
+    const LANES: usize = 1;
+    const CONSTANT_TIME: bool;
+
+    fn compress(token: Self::Token, states: &mut [u8], inputs: &[&[u8]]);
+
+    /// Takes each state from `h` to `P(h) ^ h`.
+    fn output(token: Self::Token, states: &mut [u8]);
+}
+
+pub(crate) const SPEC_224: Spec = spec::<64, 28>();
+pub(crate) const SPEC_256: Spec = spec::<64, 32>();
+pub(crate) const SPEC_384: Spec = spec::<128, 48>();
+pub(crate) const SPEC_512: Spec = spec::<128, 64>();
+
+const fn spec<const STATE: usize, const DIGEST: usize>() -> Spec {
+    Spec {
+        iv: &const {
+            let mut iv = [0; STATE];
+            [iv[STATE - 2], iv[STATE - 1]] = (8 * DIGEST as u16).to_be_bytes();
+            iv
+        },
+        block_size: STATE,
+        digest_size: DIGEST,
+        padding: Padding::BlocksBe64 { block_size: STATE },
+        finish: Some(finish::<STATE, DIGEST>),
+        kernels: if STATE == 64 { &kernels::FOR_SHORT } else { &kernels::FOR_LONG },
+    }
+}
+
+fn finish<const STATE: usize, const DIGEST: usize>(plan: Plan, states: &mut [u8]) {
+    let states = states.as_chunks_mut::<STATE>().0;
+    plan.for_each_group(states, |kernel, states, _| {
+        kernel.output.expect("every Grøstl kernel has an output step")(states);
+    });
+    for state in states {
+        state.copy_within(STATE - DIGEST.., 0);
+    }
+}
