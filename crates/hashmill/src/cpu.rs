@@ -24,6 +24,7 @@ impl Features {
     const VAES: Self = Self::AVX2.and(Self::AES).and_bit(10);
     const VPCLMULQDQ: Self = Self::AVX2.and(Self::PCLMULQDQ).and_bit(11);
     const GFNI: Self = Self::SSE41.and_bit(12);
+    const VBMI: Self = Self::AVX512.and_bit(13);
 
     const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -104,6 +105,7 @@ fn detect() -> u32 {
         (Features::VAES, has(ecx, &[9])),
         (Features::VPCLMULQDQ, has(ecx, &[10])),
         (Features::GFNI, has(ecx, &[8])),
+        (Features::VBMI, has(ecx, &[1])),
     ];
     found.iter().filter(|(_, found)| *found).fold(0, |bits, (each, _)| bits | each.own_bit())
 }
@@ -262,8 +264,8 @@ mod x86 {
         implies Sse2 Ssse3 Avx2 AesNi AesAvx2
     );
     token!(
-        Vaes512: "vaes,vpclmulqdq,gfni,avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2",
-        VAES & VPCLMULQDQ & GFNI & AVX512 & BMI,
+        Vaes512: "vaes,vpclmulqdq,gfni,avx512vbmi,avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2",
+        VAES & VPCLMULQDQ & GFNI & VBMI & BMI,
         implies Sse2 Ssse3 Avx2 Avx512 AesNi AesAvx2 Vaes
     );
 }

@@ -103,3 +103,9 @@ pub use kernel::Kernel;
 pub use many::{finalize_many, update_many};
 #[cfg(feature = "alloc")]
 pub use multi::MultiHasher;
+
+/// The manual's examples run as tests.
+#[cfg(all(doctest, feature = "all-algorithms"))]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/groestl.md")]
+struct Manual;

@@ -15,7 +15,8 @@ pub(crate) const SBOX: [u8; 256] = {
     sbox
 };
 
-const SBOX_CONSTANT: u8 = 0x63;
+/// The S-box is the inverse, then `linear_part`, then this.
+pub(crate) const SBOX_CONSTANT: u8 = 0x63;
 
 /// The product in GF(2^8). It branches on `factor` alone.
 pub(crate) const fn multiply(mut byte: u8, mut factor: u8) -> u8 {
@@ -42,7 +43,7 @@ const POWERS: [u8; 255] = {
 };
 
 /// Zero for zero.
-const fn inverse(byte: u8) -> u8 {
+pub(crate) const fn inverse(byte: u8) -> u8 {
     let mut exponent = 0;
     while exponent < 255 {
         if POWERS[exponent] == byte {
@@ -53,6 +54,6 @@ const fn inverse(byte: u8) -> u8 {
     0
 }
 
-const fn linear_part(y: u8) -> u8 {
+pub(crate) const fn linear_part(y: u8) -> u8 {
     y ^ y.rotate_left(1) ^ y.rotate_left(2) ^ y.rotate_left(3) ^ y.rotate_left(4)
 }

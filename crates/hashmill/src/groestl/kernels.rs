@@ -1,9 +1,15 @@
 //! The kernels for each size of state.
 
 use super::Technique;
+#[cfg(x86_simd)]
+use super::bytesliced::{Ahead, Apart, Together, arithmetic::*};
+#[cfg(x86_simd)]
+use super::columns::InColumns;
 use super::reference::Reference;
 use crate::cpu::*;
 use crate::engine::{KernelRow, KernelTable, kernel};
+#[cfg(x86_simd)]
+use crate::simd::x86::{Xmm, Ymm, Zmm};
 
 macro_rules! row {
     ($name:literal, $token:ty, $technique:ty, cost: $cost:expr) => {
@@ -18,8 +24,42 @@ macro_rules! row {
     };
 }
 
-pub(super) static FOR_SHORT: KernelTable =
-    KernelTable::new(&[row!("reference", Portable, Reference<8>, cost: 9000)]);
+pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
+    row!("reference", Portable, Reference<8>, cost: 29000),
+    #[cfg(x86_simd)]
+    row!("ssse3-vperm", Ssse3, Together<Xmm<Ssse3>, Vperm>, cost: 1000),
+    #[cfg(x86_simd)]
+    row!("aes-ni", AesNi, Together<Xmm<AesNi>, AesWith<Shuffle>>, cost: 405),
+    #[cfg(x86_simd)]
+    row!("vaes-ahead", Vaes, Ahead<Xmm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: 390),
+    #[cfg(x86_simd)]
+    row!("vaes-x4", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 8>, cost: 840),
+    #[cfg(x86_simd)]
+    row!("gfni-columns", Vaes512, InColumns<1>, cost: 185),
+    #[cfg(x86_simd)]
+    row!("gfni-x8", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 8>, cost: 550),
+]);
 
-pub(super) static FOR_LONG: KernelTable =
-    KernelTable::new(&[row!("reference", Portable, Reference<16>, cost: 25000)]);
+pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
+    row!("reference", Portable, Reference<16>, cost: 81000),
+    #[cfg(x86_simd)]
+    row!("ssse3-vperm", Ssse3, Apart<Xmm<Ssse3>, Vperm, 16>, cost: 2800),
+    #[cfg(x86_simd)]
+    row!("aes-ni", AesNi, Apart<Xmm<AesNi>, AesWith<Shuffle>, 16>, cost: 1200),
+    #[cfg(x86_simd)]
+    row!("avx2-blend", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Blend>>, cost: 740),
+    #[cfg(x86_simd)]
+    row!("avx2-compare", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Compare>>, cost: 815),
+    #[cfg(x86_simd)]
+    row!("avx2-shuffle", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Shuffle>>, cost: 735),
+    #[cfg(x86_simd)]
+    row!("vaes", Vaes, Together<Ymm<Vaes>, AesWith<Shuffle>>, cost: 625),
+    #[cfg(x86_simd)]
+    row!("vaes-ahead", Vaes, Ahead<Ymm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: 640),
+    #[cfg(x86_simd)]
+    row!("vaes-x2", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 16>, cost: 1200),
+    #[cfg(x86_simd)]
+    row!("gfni-columns", Vaes512, InColumns<2>, cost: 370),
+    #[cfg(x86_simd)]
+    row!("gfni-x4", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 16>, cost: 780),
+]);

@@ -4,6 +4,10 @@
 //! A state is a matrix of eight rows, stored column by column. A block `m` takes it from `h` to
 //! `P(h ^ m) ^ Q(m) ^ h`, and the digest is the end of `P(h) ^ h`.
 
+#[cfg(x86_simd)]
+mod bytesliced;
+#[cfg(x86_simd)]
+mod columns;
 mod kernels;
 mod reference;
 
@@ -29,6 +33,11 @@ const LONG: Size = Size {
 
 /// The first row of MixBytes' circulant matrix.
 const MIX_ROW: [u8; 8] = [2, 2, 3, 4, 5, 3, 5, 7];
+/// What MixBytes multiplies a column of equal bytes by.
+const MIX_ROW_SUM: u8 = {
+    let [a, b, c, d, e, f, g, h] = MIX_ROW;
+    a ^ b ^ c ^ d ^ e ^ f ^ g ^ h
+};
 
 /// One way to compute both steps of the hash. Its functions are `#[inline(always)]`.
 trait Technique {

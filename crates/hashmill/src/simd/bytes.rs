@@ -4,7 +4,7 @@ use super::Register;
 
 pub(crate) trait Bytes: Register {
     /// In each piece, byte `i` becomes byte `indices[i]`. An index is below 16, or else from 128
-    /// on, which gives zero.
+    /// on, which gives zero. Only on x86 may it lie between, where its low four bits count.
     fn shuffle(self, indices: Self) -> Self;
 
     fn add8(self, other: Self) -> Self;

@@ -27,6 +27,12 @@ fn usual_spellings_parse() {
         ("RIPEMD-160", Ripemd160),
         ("rmd160", Ripemd160),
         ("RIPEMD/320", Ripemd320),
+        #[cfg(feature = "groestl")]
+        ("Grøstl-256", Groestl256),
+        #[cfg(feature = "groestl")]
+        ("GRØSTL512", Groestl512),
+        #[cfg(feature = "groestl")]
+        ("grostl_224", Groestl224),
     ];
     for (text, algorithm) in spellings {
         assert_eq!(text.parse(), Ok(algorithm));

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use super::{Xmm, Ymm, Zmm};
 use crate::cpu::{AesNi, Avx2, Sse2, Ssse3, Token, Vaes, Vaes512};
-use crate::simd::{Aes, Bytes};
+use crate::simd::Aes;
 
 impl<T: Token + Into<Sse2> + Into<Ssse3> + Into<AesNi>> Aes for Xmm<T> {
     intrinsics! {
@@ -32,19 +32,15 @@ impl Aes for Zmm<Vaes512> {
     }
 }
 
-/// The product of bytes in GF(2^8) as one instruction.
-pub(crate) trait Gfni: Bytes {
-    fn multiply_bytes(self, other: Self) -> Self;
-}
+impl Zmm<Vaes512> {
+    intrinsics! {
+        /// The product of each pair of bytes in GF(2^8).
+        pub(crate) fn multiply_bytes(self, other: Self) { _mm512_gf2p8mul_epi8(self.0, other.0) }
 
-macro_rules! gfni {
-    ($($register:ident $multiply:ident)*) => {
-        $(impl Gfni for $register<Vaes512> {
-            intrinsics! {
-                fn multiply_bytes(self, other: Self) { $multiply(self.0, other.0) }
-            }
-        })*
-    };
+        /// The inverse of each byte in GF(2^8), times a matrix of bits. Byte `7 - i` of `matrix`
+        /// lists the bits that make up bit `i`.
+        pub(crate) fn invert_and_transform(self, matrix: u64) {
+            _mm512_gf2p8affineinv_epi64_epi8::<0>(self.0, _mm512_set1_epi64(matrix as i64))
+        }
+    }
 }
-
-gfni!(Xmm _mm_gf2p8mul_epi8 Ymm _mm256_gf2p8mul_epi8 Zmm _mm512_gf2p8mul_epi8);

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::{Xmm, Ymm, Zmm};
-use crate::cpu::{Avx2, Avx512, Sse2, Ssse3, Token};
+use crate::cpu::{Avx2, Avx512, Sse2, Ssse3, Token, Vaes512};
 use crate::simd::{Bytes, Halves, Register, Word};
 
 macro_rules! byte_operations {
@@ -90,5 +90,17 @@ impl<T: Token + Into<Avx2>> Halves for Ymm<T> {
 
     intrinsics! {
         fn swap_halves(self) { _mm256_permute4x64_epi64::<0x4e>(self.0) }
+    }
+}
+
+impl Zmm<Vaes512> {
+    intrinsics! {
+        /// Byte `i` becomes byte `indices[i]` of the whole register.
+        pub(crate) fn permute_bytes(self, indices: Self) { _mm512_permutexvar_epi8(indices.0, self.0) }
+
+        /// The same, out of `self` and then `next`.
+        pub(crate) fn permute_bytes_with(self, next: Self, indices: Self) {
+            _mm512_permutex2var_epi8(self.0, indices.0, next.0)
+        }
     }
 }

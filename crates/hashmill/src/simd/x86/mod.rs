@@ -132,7 +132,6 @@ mod xmm;
 mod ymm;
 mod zmm;
 
-pub(crate) use aes::Gfni;
 pub(crate) use xmm::Xmm;
 pub(crate) use ymm::Ymm;
 pub(crate) use zmm::Zmm;

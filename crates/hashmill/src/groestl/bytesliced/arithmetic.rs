@@ -1,0 +1,124 @@
+//! The two steps that instruction sets do differently: the S-box, and doubling in GF(2^8).
+
+use core::marker::PhantomData;
+
+use crate::aes::{REDUCTION, multiply, vperm};
+use crate::cpu::{AesAvx2, Vaes512};
+use crate::simd::x86::{Ymm, Zmm};
+use crate::simd::{Aes, Bytes, Register};
+
+pub(in crate::groestl) trait Arithmetic<R> {
+    /// Whether `substitute` also applies AES's ShiftRows, which the round must undo.
+    const SHIFTS_ROWS: bool;
+    /// What `combine` adds to every byte of its result.
+    const ERROR: u8;
+
+    /// The S-box of every byte, XORed with `key`.
+    fn substitute(bytes: R, key: R) -> R;
+
+    /// `4·fours ^ 2·twos ^ ones`.
+    fn combine(fours: R, twos: R, ones: R) -> R;
+}
+
+/// The S-box by `aesenclast`.
+pub(in crate::groestl) struct AesWith<D>(PhantomData<D>);
+
+impl<R: Aes, D: Doubling<R>> Arithmetic<R> for AesWith<D> {
+    const SHIFTS_ROWS: bool = true;
+    const ERROR: u8 = multiply(D::ERROR, 3);
+
+    #[inline(always)]
+    fn substitute(bytes: R, key: R) -> R {
+        bytes.aes_last_round(key)
+    }
+
+    #[inline(always)]
+    fn combine(fours: R, twos: R, ones: R) -> R {
+        double_and_add::<R, D>(double_and_add::<R, D>(fours, twos), ones)
+    }
+}
+
+/// The S-box by byte shuffles.
+pub(in crate::groestl) struct Vperm;
+
+impl<R: Bytes> Arithmetic<R> for Vperm {
+    const SHIFTS_ROWS: bool = false;
+    const ERROR: u8 = multiply(<Shuffle as Doubling<R>>::ERROR, 3);
+
+    #[inline(always)]
+    fn substitute(bytes: R, key: R) -> R {
+        vperm::sub_bytes(bytes, key)
+    }
+
+    #[inline(always)]
+    fn combine(fours: R, twos: R, ones: R) -> R {
+        double_and_add::<R, Shuffle>(double_and_add::<R, Shuffle>(fours, twos), ones)
+    }
+}
+
+/// The S-box by `aesenclast`, and both products at once by `gf2p8mulb`.
+pub(in crate::groestl) struct FieldProducts;
+
+impl Arithmetic<Zmm<Vaes512>> for FieldProducts {
+    const SHIFTS_ROWS: bool = true;
+    const ERROR: u8 = 0;
+
+    #[inline(always)]
+    fn substitute(bytes: Zmm<Vaes512>, key: Zmm<Vaes512>) -> Zmm<Vaes512> {
+        bytes.aes_last_round(key)
+    }
+
+    #[inline(always)]
+    fn combine(fours: Zmm<Vaes512>, twos: Zmm<Vaes512>, ones: Zmm<Vaes512>) -> Zmm<Vaes512> {
+        let (four, two) = (Zmm::splat8(ones.token(), 4), Zmm::splat8(ones.token(), 2));
+        fours.multiply_bytes(four).xor3(twos.multiply_bytes(two), ones)
+    }
+}
+
+/// A way to find what doubling must add where a bit falls out.
+pub(in crate::groestl) trait Doubling<R> {
+    /// What `reduction` adds to every byte of its result.
+    const ERROR: u8 = 0;
+
+    fn reduction(bytes: R) -> R;
+}
+
+#[inline(always)]
+fn double_and_add<R: Bytes, D: Doubling<R>>(doubled: R, added: R) -> R {
+    D::reduction(doubled).xor3(doubled.add8(doubled), added)
+}
+
+/// `pcmpgtb` and a mask.
+pub(in crate::groestl) struct Compare;
+
+impl<R: Bytes> Doubling<R> for Compare {
+    #[inline(always)]
+    fn reduction(bytes: R) -> R {
+        bytes.top_bit_mask().and(R::splat8(bytes.token(), REDUCTION))
+    }
+}
+
+/// `vpblendvb`.
+pub(in crate::groestl) struct Blend;
+
+impl Doubling<Ymm<AesAvx2>> for Blend {
+    #[inline(always)]
+    fn reduction(bytes: Ymm<AesAvx2>) -> Ymm<AesAvx2> {
+        // The compiler would turn a blend with a known zero into `Compare`.
+        let zero = Ymm::splat8(bytes.token(), 0).pin();
+        bytes.select_by_top_bit(Ymm::splat8(bytes.token(), REDUCTION), zero)
+    }
+}
+
+/// One `pshufb`, which gives the reduction exactly where it is not wanted. That is a constant
+/// error, and the S-box's key cancels it at no cost.
+pub(in crate::groestl) struct Shuffle;
+
+impl<R: Bytes> Doubling<R> for Shuffle {
+    const ERROR: u8 = REDUCTION;
+
+    #[inline(always)]
+    fn reduction(bytes: R) -> R {
+        R::splat8(bytes.token(), REDUCTION).shuffle(bytes)
+    }
+}
