@@ -102,7 +102,7 @@ impl Run<'_> {
     }
 
     /// Why the tool cannot take part, found by having it hash an empty file.
-    fn obstacle(&self) -> Result<Option<String>> {
+    pub fn obstacle(&self) -> Result<Option<String>> {
         let empty = self.job.lab.data.scratch("empty");
         File::create(&empty)?;
         Ok(match Command::new(&self.tool.program).args(&self.tool.options).arg(empty).output() {
@@ -199,7 +199,7 @@ fn read_peak(path: &Path) -> Result<f64> {
     Ok(kibibytes * 1024.0)
 }
 
-fn bytes(path: &Path) -> &[u8] {
+pub fn bytes(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()
 }
 

@@ -34,11 +34,17 @@ impl Digests {
 
     /// Takes digests of `size` bytes that lie end to end, and names them by position.
     pub fn from_bytes(bytes: &[u8], size: usize) -> Self {
-        let entry = |(index, digest): (usize, &[u8])| {
-            let hex = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-            (format!("message {index}").into_bytes(), vec![hex])
-        };
-        Self(bytes.chunks(size).enumerate().map(entry).collect())
+        let mut digests = Self::default();
+        for (index, digest) in bytes.chunks(size).enumerate() {
+            digests.insert(format!("message {index}").as_bytes(), digest);
+        }
+        digests
+    }
+
+    /// Sets the only digest of an input.
+    pub fn insert(&mut self, name: &[u8], digest: &[u8]) {
+        let hex = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        self.0.insert(without_dot(name).to_vec(), vec![hex]);
     }
 
     pub fn count(&self) -> usize {

@@ -25,6 +25,19 @@ pub struct Interface {
     pub digest_many: DigestMany,
 }
 
+impl Interface {
+    /// For a library that takes one message at a time, and writes its digest.
+    #[cfg(feature = "peers")]
+    pub fn one_by_one(name: &str, digest: impl Fn(&[u8], &mut [u8]) + 'static) -> Self {
+        let digest_many = move |messages: &[&[u8]], out: &mut [u8]| {
+            let digests = out.chunks_mut(out.len() / messages.len());
+            messages.iter().zip(digests).for_each(|(message, out)| digest(message, out));
+            Ok(())
+        };
+        Self { name: name.into(), digest_many: Box::new(digest_many) }
+    }
+}
+
 /// A peer's ways to compute an algorithm, or why it has none here.
 pub type Library = fn(&Lab, Algorithm) -> Result<Vec<Interface>>;
 

@@ -8,6 +8,7 @@ mod in_memory;
 mod peers;
 mod race;
 mod report;
+mod yardstick;
 
 use std::io;
 use std::num::NonZeroUsize;

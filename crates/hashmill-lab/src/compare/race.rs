@@ -42,7 +42,7 @@ pub struct Outcome {
     pub hashmill: Option<f64>,
     /// Cheapest first.
     pub peers: Vec<Best>,
-    /// The most digests that one peer confirmed.
+    /// The most digests that one peer or witness confirmed.
     pub digests_confirmed: usize,
     pub notes: Vec<String>,
 }
@@ -57,6 +57,8 @@ impl Outcome {
 #[derive(Default)]
 pub struct Field<'a> {
     pub peers: Vec<Box<dyn Contestant + 'a>>,
+    /// Digests that were computed ahead of the race, untimed, each set with the name of its source.
+    pub witnesses: Vec<(String, Digests)>,
     pub notes: Vec<String>,
 }
 
@@ -80,14 +82,19 @@ impl Field<'_> {
         let (mut ours, our_digests) = hashmill.first_turn().with_context(|| hashmill.name())?;
         let mut bests = Vec::new();
         let mut digests_confirmed = 0;
+        let mut confirm = |name: &str, digests: &Digests| {
+            digests_confirmed = digests.count().max(digests_confirmed);
+            let agreement = our_digests.check_agrees_with(digests);
+            agreement.with_context(|| format!("hashmill and {name} disagree"))
+        };
+        for (name, digests) in &self.witnesses {
+            confirm(name, digests)?;
+        }
         for peer in &mut self.peers {
             between_turns()?;
             let name = peer.name();
             let (cost, digests) = peer.first_turn().with_context(|| name.clone())?;
-            our_digests
-                .check_agrees_with(&digests)
-                .with_context(|| format!("hashmill and {name} disagree"))?;
-            digests_confirmed = digests.count().max(digests_confirmed);
+            confirm(&name, &digests)?;
             bests.push(Best { name, cost });
         }
         for round in 1..rounds {
@@ -135,7 +142,7 @@ mod tests {
     fn race(peers: [Scripted; 2]) -> Result<Outcome> {
         let peers = peers.map(|peer| Box::new(peer) as Box<dyn Contestant>).into();
         let mut hashmill = Scripted("hashmill", 7, &[3.0, 1.0, 2.0]);
-        Field { peers, notes: Vec::new() }.take_turns(3, Unit::Seconds, &mut hashmill, || Ok(()))
+        Field { peers, ..Field::default() }.take_turns(3, Unit::Seconds, &mut hashmill, || Ok(()))
     }
 
     #[test]
@@ -145,6 +152,19 @@ mod tests {
         let peers: Vec<_> = outcome.peers.iter().map(|best| (&*best.name, best.cost)).collect();
         assert_eq!(outcome.hashmill, Some(1.0));
         assert_eq!(peers, [("fast", 4.0), ("slow", 8.0)]);
+    }
+
+    #[test]
+    fn a_witness_confirms_or_refutes_without_racing() {
+        let race = |digest| {
+            let witnesses = vec![("witness".into(), Digests::from_bytes(&[digest], 1))];
+            let mut hashmill = Scripted("hashmill", 7, &[1.0]);
+            let field = Field { witnesses, ..Field::default() };
+            field.take_turns(1, Unit::Seconds, &mut hashmill, || Ok(()))
+        };
+        let outcome = race(7).unwrap();
+        assert_eq!((outcome.digests_confirmed, outcome.peers.len()), (1, 0));
+        assert_eq!(race(8).err().unwrap().to_string(), "hashmill and witness disagree");
     }
 
     #[test]

@@ -3,11 +3,10 @@
 use hashmill::Algorithm::{self, Md5, Sha1, Sha256, Sha512};
 
 use super::{Case, Group};
-use crate::compare::in_memory::{self, Library};
+use crate::compare::in_memory::Library;
 use crate::compare::peers::{ipsec_mb, md5_many};
 use crate::compare::report::Target;
-use crate::messages::Messages;
-use crate::units::{self, KIB};
+use crate::units::KIB;
 
 pub const GROUP: Group =
     Group { name: "libraries", about: "many messages in memory; times are for one message", cases };
@@ -25,14 +24,8 @@ const TARGETS: &[(Algorithm, &[Library], f64)] = &[
 fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for &(algorithm, peers, ratio) in TARGETS {
-        cases.extend(BATCHES.map(|(count, size)| Case {
-            name: format!("{}, messages of {}", algorithm.name(), units::size(size)),
-            target: Some(Target::RatioAtLeast(ratio)),
-            needs_command: false,
-            run: Box::new(move |lab| {
-                in_memory::race(lab, algorithm, &Messages::new(count, size).slices(), peers)
-            }),
-        }));
+        let target = Some(Target::RatioAtLeast(ratio));
+        cases.extend(BATCHES.map(|batch| Case::in_memory(algorithm.name(), batch, peers, target)));
     }
     cases
 }

@@ -2,22 +2,35 @@
 
 mod commands;
 mod cores;
+mod groestl_luffa;
 mod libraries;
 mod memory;
 mod startup;
 mod tree;
 
 use anyhow::Result;
+use hashmill::Algorithm;
 
-use super::Lab;
+use super::data::FileSet;
+use super::in_memory::{self, Library};
 use super::race::Outcome;
 use super::report::Target;
+use super::{Lab, yardstick};
+use crate::messages::Messages;
+use crate::units;
 
 /// The group that runs when, and only when, `--tree` is given.
 pub const TREE: &str = tree::GROUP.name;
 
-pub const GROUPS: &[Group] =
-    &[commands::GROUP, libraries::GROUP, startup::GROUP, memory::GROUP, cores::GROUP, tree::GROUP];
+pub const GROUPS: &[Group] = &[
+    commands::GROUP,
+    libraries::GROUP,
+    groestl_luffa::GROUP,
+    startup::GROUP,
+    memory::GROUP,
+    cores::GROUP,
+    tree::GROUP,
+];
 
 pub struct Group {
     pub name: &'static str,
@@ -43,5 +56,34 @@ impl Case {
         run: impl Fn(&Lab) -> Result<Outcome> + 'static,
     ) -> Self {
         Self { name, target, needs_command: true, run: Box::new(run) }
+    }
+
+    /// The library against `peers`, on `count` messages of `size` bytes.
+    fn in_memory(
+        algorithm: &'static str,
+        (count, size): (usize, usize),
+        peers: &'static [Library],
+        target: Option<Target>,
+    ) -> Self {
+        let messages = if count == 1 { "one message" } else { "messages" };
+        let name = format!("{algorithm}, {messages} of {}", units::size(size));
+        let run = move |lab: &Lab| {
+            in_memory::race(lab, algorithm.parse()?, &Messages::new(count, size).slices(), peers)
+        };
+        Self { name, target, needs_command: false, run: Box::new(run) }
+    }
+
+    /// The command, at `multiple` times the speed of OpenSSL's `yardstick` or better. One of
+    /// `witnesses`, or else the reference kernel, confirms its digests.
+    fn against_yardstick(
+        algorithm: &'static str,
+        set: FileSet,
+        (multiple, yardstick): (f64, Algorithm),
+        witnesses: &'static [Library],
+    ) -> Self {
+        let target = Some(Target::RatioAtLeast(multiple));
+        Self::of_command(format!("{algorithm}, {set}"), target, move |lab| {
+            yardstick::race(lab, algorithm.parse()?, &lab.data.files(set)?, yardstick, witnesses)
+        })
     }
 }
