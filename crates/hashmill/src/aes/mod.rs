@@ -1,5 +1,6 @@
 //! The parts of AES that several families share: its field, and its S-box in several forms.
 
+pub(crate) mod circuit;
 pub(crate) mod vperm;
 
 /// The low terms of the field's modulus, x^8 + x^4 + x^3 + x + 1.

@@ -6,6 +6,9 @@ use super::bytesliced::{Ahead, Apart, Together, arithmetic::*};
 #[cfg(x86_simd)]
 use super::columns::InColumns;
 use super::reference::Reference;
+use super::tables::Tables;
+#[cfg(x86_simd)]
+use super::{bitsliced::Bitsliced, gather::Gather};
 use crate::cpu::*;
 use crate::engine::{KernelRow, KernelTable, kernel};
 #[cfg(x86_simd)]
@@ -26,6 +29,12 @@ macro_rules! row {
 
 pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
     row!("reference", Portable, Reference<8>, cost: 29000),
+    row!("table32", Portable, Tables<[u32; 2], 8>, cost: 1410),
+    row!("table64", Portable, Tables<u64, 8>, cost: 790),
+    #[cfg(x86_simd)]
+    row!("avx2-gather", Avx2, Gather, cost: 1440),
+    #[cfg(x86_simd)]
+    row!("ssse3-bitsliced", Ssse3, Bitsliced<Xmm<Ssse3>>, cost: 1180),
     #[cfg(x86_simd)]
     row!("ssse3-vperm", Ssse3, Together<Xmm<Ssse3>, Vperm>, cost: 1000),
     #[cfg(x86_simd)]
@@ -42,6 +51,8 @@ pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
 
 pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
     row!("reference", Portable, Reference<16>, cost: 81000),
+    row!("table32", Portable, Tables<[u32; 2], 16>, cost: 3920),
+    row!("table64", Portable, Tables<u64, 16>, cost: 2250),
     #[cfg(x86_simd)]
     row!("ssse3-vperm", Ssse3, Apart<Xmm<Ssse3>, Vperm, 16>, cost: 2800),
     #[cfg(x86_simd)]

@@ -5,11 +5,16 @@
 //! `P(h ^ m) ^ Q(m) ^ h`, and the digest is the end of `P(h) ^ h`.
 
 #[cfg(x86_simd)]
+mod bitsliced;
+#[cfg(x86_simd)]
 mod bytesliced;
 #[cfg(x86_simd)]
 mod columns;
+#[cfg(x86_simd)]
+mod gather;
 mod kernels;
 mod reference;
+mod tables;
 
 use crate::engine::{Padding, Plan, Spec};
 

@@ -16,6 +16,7 @@ mod bytes;
 mod lanes;
 mod pair;
 mod register;
+mod rotate;
 mod scalar;
 mod vector;
 #[cfg(x86_simd)]
@@ -25,6 +26,7 @@ pub(crate) use bytes::{Aes, Bytes, Halves};
 pub(crate) use lanes::{Lanes, Logic, Word};
 pub(crate) use pair::{X2, X3, X4};
 pub(crate) use register::Register;
+pub(crate) use rotate::RotateBytes;
 pub(crate) use vector::{U32s, U64s};
 
 #[cfg(x86_simd)]

@@ -127,6 +127,8 @@ macro_rules! common_operations {
 
 mod aes;
 mod bytes;
+mod gather;
+mod rotate;
 mod sha;
 mod xmm;
 mod ymm;
