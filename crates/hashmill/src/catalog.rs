@@ -121,4 +121,17 @@ catalog! {
     #[cfg(feature = "groestl")]
     /// Grøstl-512, as in the final round of the SHA-3 competition. Secure.
     Groestl512: "groestl512", "GROESTL512", Secure, groestl::SPEC_512;
+
+    #[cfg(feature = "luffa")]
+    /// Luffa-224, version 2, as in the second round of the SHA-3 competition. Experimental.
+    Luffa224: "luffa224", "LUFFA224", Experimental, luffa::SPEC_224;
+    #[cfg(feature = "luffa")]
+    /// Luffa-256, version 2, as in the second round of the SHA-3 competition. Experimental.
+    Luffa256: "luffa256", "LUFFA256", Experimental, luffa::SPEC_256;
+    #[cfg(feature = "luffa")]
+    /// Luffa-384, version 2, as in the second round of the SHA-3 competition. Experimental.
+    Luffa384: "luffa384", "LUFFA384", Experimental, luffa::SPEC_384;
+    #[cfg(feature = "luffa")]
+    /// Luffa-512, version 2, as in the second round of the SHA-3 competition. Experimental.
+    Luffa512: "luffa512", "LUFFA512", Experimental, luffa::SPEC_512;
 }

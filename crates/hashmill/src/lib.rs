@@ -86,6 +86,8 @@ mod words;
 mod bitcoin;
 #[cfg(feature = "groestl")]
 mod groestl;
+#[cfg(feature = "luffa")]
+mod luffa;
 #[cfg(feature = "md")]
 mod md;
 #[cfg(feature = "sha2")]

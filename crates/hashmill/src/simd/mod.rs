@@ -15,6 +15,7 @@ macro_rules! inline {
 mod bytes;
 mod lanes;
 mod pair;
+mod pieces;
 mod register;
 mod rotate;
 mod scalar;
@@ -25,9 +26,10 @@ pub(crate) mod x86;
 pub(crate) use bytes::{Aes, Bytes, Halves};
 pub(crate) use lanes::{Lanes, Logic, Word};
 pub(crate) use pair::{X2, X3, X4};
+pub(crate) use pieces::TwoPieces;
 pub(crate) use register::Register;
 pub(crate) use rotate::RotateBytes;
-pub(crate) use vector::{U32s, U64s};
+pub(crate) use vector::{U32s, U64s, transpose};
 
 #[cfg(x86_simd)]
 pub(crate) use x86::prefetch;

@@ -5,7 +5,7 @@ use crate::unroll::unroll;
 
 /// Four lanes for each piece of the register.
 #[derive(Clone, Copy)]
-pub(crate) struct U32s<R>(R);
+pub(crate) struct U32s<R>(pub R);
 
 /// Two lanes for each piece of the register.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ macro_rules! word_operations {
 
 /// Transposes four rows of four words in each piece.
 #[inline(always)]
-fn transpose<R: Register>([a, b, c, d]: [R; 4]) -> [R; 4] {
+pub(crate) fn transpose<R: Register>([a, b, c, d]: [R; 4]) -> [R; 4] {
     let ([ab_low, ab_high], [cd_low, cd_high]) = (a.zip32(b), c.zip32(d));
     let ([first, second], [third, fourth]) = (ab_low.zip64(cd_low), ab_high.zip64(cd_high));
     [first, second, third, fourth]

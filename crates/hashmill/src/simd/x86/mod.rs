@@ -128,6 +128,7 @@ macro_rules! common_operations {
 mod aes;
 mod bytes;
 mod gather;
+mod pieces;
 mod rotate;
 mod sha;
 mod xmm;

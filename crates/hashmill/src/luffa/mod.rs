@@ -1,0 +1,105 @@
+//! Luffa, version 2. The kernels follow Oliveira and López, "Improving the performance of Luffa
+//! Hash Algorithm" (2010); `docs/luffa.md` compares them.
+//!
+//! A state is `W` chains of eight big-endian words.
+
+mod bits;
+mod crumbs;
+mod pairs;
+mod quads;
+mod reference;
+mod round;
+mod shuffled;
+mod sliced;
+mod tables;
+mod words;
+
+use crate::cpu::*;
+use crate::engine::{KernelTable, MAX_LANES, Padding, Plan, Spec, kernel, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::*;
+use crate::words::state_bytes;
+
+/// The size of a block, and of a chain.
+const BLOCK: usize = 32;
+
+pub(crate) const SPEC_224: Spec = Spec { digest_size: 28, ..SPEC_256 };
+pub(crate) const SPEC_256: Spec = spec::<96>(32, &THREE_CHAINS);
+pub(crate) const SPEC_384: Spec = spec::<128>(48, &FOUR_CHAINS);
+pub(crate) const SPEC_512: Spec = spec::<160>(64, &FIVE_CHAINS);
+
+const fn spec<const STATE: usize>(digest_size: usize, kernels: &'static KernelTable) -> Spec {
+    const IV: &[u8] = state_bytes!(u32, to_be_bytes, tables::IV);
+    Spec {
+        iv: IV.split_at(STATE).0,
+        block_size: BLOCK,
+        digest_size,
+        padding: Padding::Marker,
+        finish: Some(finish::<STATE>),
+        kernels,
+    }
+}
+
+/// Each blank round gives 32 bytes of the digest. Three chains need only one.
+fn finish<const STATE: usize>(plan: Plan, states: &mut [u8]) {
+    for states in states.as_chunks_mut::<STATE>().0.chunks_mut(MAX_LANES) {
+        let mut first = [[0; BLOCK]; MAX_LANES];
+        plan.compress_each(states, |_| &[0; BLOCK]);
+        for (first, state) in first.iter_mut().zip(&*states) {
+            *first = sum_of_chains(state);
+        }
+        if STATE > 3 * BLOCK {
+            plan.compress_each(states, |_| &[0; BLOCK]);
+        }
+        for (first, state) in first.iter().zip(states) {
+            let digest = [*first, sum_of_chains(state)];
+            state[..2 * BLOCK].copy_from_slice(digest.as_flattened());
+        }
+    }
+}
+
+#[inline(always)]
+fn sum_of_chains(state: &[u8]) -> [u8; BLOCK] {
+    let chains = state.as_chunks::<BLOCK>().0.iter();
+    chains.fold([0; BLOCK], |sum, chain| core::array::from_fn(|i| sum[i] ^ chain[i]))
+}
+
+/// The kernels for `$w` chains. Each row has its costs for three, four and five.
+macro_rules! kernels {
+    ($w:literal $(, x86: $extra:expr)?) => {
+        KernelTable::new(&[
+            reference!(block: BLOCK, cost: const { [3213, 5873, 7917][$w - 3] }, reference::round::<$w>),
+            row!($w, "u64-basic", Portable, 1, [579, 822, 912], words::basic::<u32, $w>),
+            row!($w, "u64-parallel", Portable, 1, [611, 937, 1224], pairs::parallel::<$w>),
+            row!($w, "u64-parallel-shuffle", Portable, 1, [475, 570, 794], pairs::parallel_shuffle::<$w>),
+            #[cfg(x86_simd)]
+            row!($w, "ssse3-basic", Ssse3, 1, [283, 311, 610], quads::basic::<Xmm<Ssse3>, $w>),
+            #[cfg(x86_simd)]
+            row!($w, "ssse3-shuffle", Ssse3, 1, [241, 342, 455], shuffled::compress::<Xmm<Ssse3>, { shuffled::LOOK_UP }, $w>),
+            #[cfg(x86_simd)]
+            row!($w, "ssse3-parallel-shuffle", Ssse3, 1, [280, 308, 571], shuffled::compress::<Xmm<Ssse3>, { shuffled::PARALLEL }, $w>),
+            $(#[cfg(x86_simd)] $extra,)?
+            #[cfg(x86_simd)]
+            row!($w, "avx2-crumbs", Avx2, 1, [170, 173, 236], crumbs::compress::<Ymm<Avx2>, $w>),
+            #[cfg(x86_simd)]
+            row!($w, "sse2-x4", Sse2, 4, [889, 1213, 1452], words::basic::<U32x4, $w>),
+            #[cfg(x86_simd)]
+            row!($w, "avx2-x8", Avx2, 8, [824, 1194, 1422], words::basic::<U32x8, $w>),
+            #[cfg(x86_simd)]
+            row!($w, "avx2-shuffle-x8", Avx2, 8, [677, 920, 1177], sliced::compress::<Ymm<Avx2>, $w>),
+        ])
+    };
+}
+
+macro_rules! row {
+    ($w:literal, $name:literal, $token:ty, $lanes:literal, $costs:expr, $body:expr) => {
+        kernel!($name, $token, lanes: $lanes, cost: const { $costs[$w - 3] }, $body)
+    };
+}
+
+static THREE_CHAINS: KernelTable = kernels!(3);
+static FOUR_CHAINS: KernelTable = kernels!(4);
+static FIVE_CHAINS: KernelTable = kernels!(
+    5,
+    x86: kernel!("ssse3-mixed", Ssse3, lanes: 1, cost: 369, shuffled::compress::<Xmm<Ssse3>, { shuffled::MIXED }, 5>)
+);
