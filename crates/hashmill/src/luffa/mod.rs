@@ -68,25 +68,25 @@ fn sum_of_chains(state: &[u8]) -> [u8; BLOCK] {
 macro_rules! kernels {
     ($w:literal $(, x86: $extra:expr)?) => {
         KernelTable::new(&[
-            reference!(block: BLOCK, cost: const { [3213, 5873, 7917][$w - 3] }, reference::round::<$w>),
-            row!($w, "u64-basic", Portable, 1, [579, 822, 912], words::basic::<u32, $w>),
-            row!($w, "u64-parallel", Portable, 1, [611, 937, 1224], pairs::parallel::<$w>),
-            row!($w, "u64-parallel-shuffle", Portable, 1, [475, 570, 794], pairs::parallel_shuffle::<$w>),
+            reference!(block: BLOCK, cost: const { [2701, 4951, 7880][$w - 3] }, reference::round::<$w>),
+            row!($w, "u64-basic", Portable, 1, [513, 701, 905], words::basic::<u32, $w>),
+            row!($w, "u64-parallel", Portable, 1, [523, 754, 946], pairs::parallel::<$w>),
+            row!($w, "u64-parallel-shuffle", Portable, 1, [404, 449, 632], pairs::parallel_shuffle::<$w>),
             #[cfg(x86_simd)]
-            row!($w, "ssse3-basic", Ssse3, 1, [283, 311, 610], quads::basic::<Xmm<Ssse3>, $w>),
+            row!($w, "ssse3-basic", Ssse3, 1, [277, 306, 595], quads::basic::<Xmm<Ssse3>, $w>),
             #[cfg(x86_simd)]
-            row!($w, "ssse3-shuffle", Ssse3, 1, [241, 342, 455], shuffled::compress::<Xmm<Ssse3>, { shuffled::LOOK_UP }, $w>),
+            row!($w, "ssse3-shuffle", Ssse3, 1, [219, 297, 391], shuffled::compress::<Xmm<Ssse3>, { shuffled::LOOK_UP }, $w>),
             #[cfg(x86_simd)]
-            row!($w, "ssse3-parallel-shuffle", Ssse3, 1, [280, 308, 571], shuffled::compress::<Xmm<Ssse3>, { shuffled::PARALLEL }, $w>),
+            row!($w, "ssse3-parallel-shuffle", Ssse3, 1, [279, 304, 570], shuffled::compress::<Xmm<Ssse3>, { shuffled::PARALLEL }, $w>),
             $(#[cfg(x86_simd)] $extra,)?
             #[cfg(x86_simd)]
-            row!($w, "avx2-crumbs", Avx2, 1, [170, 173, 236], crumbs::compress::<Ymm<Avx2>, $w>),
+            row!($w, "avx2-crumbs", Avx2, 1, [170, 172, 237], crumbs::compress::<Ymm<Avx2>, $w>),
             #[cfg(x86_simd)]
-            row!($w, "sse2-x4", Sse2, 4, [889, 1213, 1452], words::basic::<U32x4, $w>),
+            row!($w, "sse2-x4", Sse2, 4, [821, 1132, 1448], words::basic::<U32x4, $w>),
             #[cfg(x86_simd)]
-            row!($w, "avx2-x8", Avx2, 8, [824, 1194, 1422], words::basic::<U32x8, $w>),
+            row!($w, "avx2-x8", Avx2, 8, [820, 1114, 1426], words::basic::<U32x8, $w>),
             #[cfg(x86_simd)]
-            row!($w, "avx2-shuffle-x8", Avx2, 8, [677, 920, 1177], sliced::compress::<Ymm<Avx2>, $w>),
+            row!($w, "avx2-shuffle-x8", Avx2, 8, [576, 794, 1025], sliced::compress::<Ymm<Avx2>, $w>),
         ])
     };
 }

@@ -12,16 +12,16 @@ use crate::simd::{TwoPieces, U32s, transpose};
 use crate::unroll::unroll;
 
 #[repr(align(32))]
-struct Constants([[[[u8; 32]; 2]; STEPS]; MAX_CHAINS]);
+struct Constants([[[[u8; 32]; 2]; MAX_CHAINS]; STEPS]);
 
 static SLICED_CONSTANTS: Constants = {
-    let mut table = [[[[0; 32]; 2]; STEPS]; MAX_CHAINS];
+    let mut table = [[[[0; 32]; 2]; MAX_CHAINS]; STEPS];
     let mut index = 0;
     while index < MAX_CHAINS * STEPS * 64 {
         let (chain, step) = (index / 64 / STEPS, index / 64 % STEPS);
         let (word, bit) = (index / 32 % 2, index % 32);
         let value = (CONSTANTS[chain][step][word] >> bit & 1) as u8;
-        table[chain][step][word][bit % 2 * 16 + bit / 2] = value * 0xff;
+        table[step][chain][word][bit % 2 * 16 + bit / 2] = value * 0xff;
         index += 1;
     }
     Constants(table)
@@ -96,8 +96,7 @@ fn rotl<R: TwoPieces>(U32s(word): U32s<R>, bits: u32) -> U32s<R> {
         return U32s(rotate_bytes(word, bits / 2));
     }
     let bytes = bits as usize / 2;
-    // The pin keeps the optimizer from merging both moves into a slower sequence.
-    U32s(shuffle_each(word, [ROTATIONS[bytes], ROTATIONS[bytes + 1]]).pin().swap_pieces())
+    U32s(shuffle_each(word, [ROTATIONS[bytes], ROTATIONS[bytes + 1]]).swap_pieces())
 }
 
 #[inline(always)]
@@ -116,17 +115,16 @@ pub(super) fn compress<R: TwoPieces, const W: usize>(
                 let Words(words) = &mut chains[j + 1].0;
                 unroll!(k in 0..4 { words[4 + k] = rotl(words[4 + k], j as u32 + 1) });
             });
-            for (Sliced(Words(chain)), constants) in chains.iter_mut().zip(&SLICED_CONSTANTS.0) {
-                let mut words = *chain;
-                for [first, second] in constants {
-                    words = step(
-                        words,
+            // One step of each chain in turn, so that each fills the waits of the one before.
+            for constants in &SLICED_CONSTANTS.0 {
+                for (Sliced(Words(chain)), [first, second]) in chains.iter_mut().zip(constants) {
+                    *chain = step(
+                        *chain,
                         [U32s(R::load(token, first)), U32s(R::load(token, second))],
                         #[inline(always)]
                         |word, bits| rotl(word, bits),
                     );
                 }
-                *chain = words;
             }
         },
     );
