@@ -14,19 +14,19 @@ pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 320, super::reference::md4),
-    lanes!("portable", Portable, Md4, u32, cost: 160),
-    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: 190),
+    reference!(block: 64, cost: 455, super::reference::md4),
+    lanes!("portable", Portable, Md4, u32, cost: 170),
+    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: 240),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: 445),
+    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: 275),
     #[cfg(x86_simd)]
-    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: 530),
+    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: 450),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: 440),
+    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: 275),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: 485),
+    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: 355),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: 565),
+    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: 515),
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Md4, U32x16, cost: 295),
     #[cfg(x86_simd)]

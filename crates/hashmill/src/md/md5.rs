@@ -16,18 +16,18 @@ pub(crate) const SPEC: Spec =
 
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: 620, super::reference::md5),
-    lanes!("portable", Portable, Md5, u32, cost: 290),
-    lanes!("portable-x2", Portable, Md5, X2<u32>, cost: 310),
+    lanes!("portable", Portable, Md5, u32, cost: 295),
+    lanes!("portable-x2", Portable, Md5, X2<u32>, cost: 350),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Md5, U32x4, cost: 730),
+    lanes!("sse2-x4", Sse2, Md5, U32x4, cost: 435),
     #[cfg(x86_simd)]
-    lanes!("sse2-x12", Sse2, Md5, X3<U32x4>, cost: 840),
+    lanes!("sse2-x12", Sse2, Md5, X3<U32x4>, cost: 635),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Md5, U32x8, cost: 710),
+    lanes!("avx2-x8", Avx2, Md5, U32x8, cost: 420),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Md5, X2<U32x8>, cost: 785),
+    lanes!("avx2-x16", Avx2, Md5, X2<U32x8>, cost: 505),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: 895),
+    lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: 690),
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Md5, U32x16, cost: 535),
     #[cfg(x86_simd)]

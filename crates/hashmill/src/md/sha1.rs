@@ -19,22 +19,18 @@ pub(crate) const SPEC: Spec = Spec {
 };
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 810, super::reference::sha1),
-    lanes!("portable", Portable, Sha1, u32, cost: 255),
+    reference!(block: 64, cost: 865, super::reference::sha1),
+    lanes!("portable", Portable, Sha1, u32, cost: 285),
     #[cfg(x86_simd)]
-    vector_schedule!("sse2", Sse2, Sha1, U32x4, cost: 195),
+    vector_schedule!("sse2", Sse2, Sha1, U32x4, cost: 235),
     #[cfg(x86_simd)]
-    vector_schedule!("avx2", Avx2, Sha1, U32s<Xmm<Avx2>>, cost: 195),
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: 125, ticks::run::<ShaNi, Sha1Ni>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni", ShaNi, lanes: 1, cost: 115, ticks::run::<ShaNi, Sha1Ni>),
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: 155, ticks::run::<ShaNi, (Sha1Ni, Sha1Ni)>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: 145, ticks::run::<ShaNi, (Sha1Ni, Sha1Ni)>),
+    lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: 455),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: 550),
-    #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: 515),
-    #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Sha1, X2<U32x8>, cost: 895),
+    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: 440),
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Sha1, U32x16, cost: 380),
     #[cfg(x86_simd)]

@@ -5,7 +5,7 @@ use hashmill::{Algorithm, Digest, Hasher, Kernel};
 
 /// Says what did not run, past the harness, which hides the output of tests that pass.
 pub fn skipped(what: &str) {
-    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED: {what}\n").as_bytes()).unwrap();
 }
 
 pub fn available_kernels(algorithm: Algorithm) -> impl Iterator<Item = Kernel> {

@@ -1,14 +1,14 @@
 //! One stream, with Q run ahead of the chain.
 //!
 //! Q depends on the message alone, so wide registers take it for several blocks at once. That
-//! leaves P by itself, folded into four registers. Q's rounds for the next blocks go between P's
-//! for the present ones, and fill their waits.
+//! leaves P by itself, folded into four registers. Q's rounds for the next blocks go, a quarter at
+//! a time, between P's for the present ones, and fill their waits.
 
 use core::marker::PhantomData;
 
 use super::arithmetic::Arithmetic;
 use super::layout::{Layout, layout};
-use super::round::{Rows, complement, permute, round, xor};
+use super::round::{Rows, Sums, complement, permute, round, substitute, xor};
 use super::together::{Together, load_twice, store_low_halves};
 use super::transpose::load_rows;
 use crate::groestl::Technique;
@@ -72,18 +72,28 @@ where
                     |line| &next[64 * line..],
                 );
                 let mut next_q = complement(next_m, Self::Q);
-                let mut p_rounds = 0;
-                for block in 0..Self::GROUP {
-                    let mut p = xor(h, Self::fold(token, &m, block));
-                    h = xor(h, Self::fold(token, &q, block));
-                    for index in 0..Self::P.rounds {
-                        p = round::<R, A, _>(p, Self::P, index);
-                        if p_rounds % Self::GROUP == 0 {
-                            next_q = round::<W, A, _>(next_q, Self::Q, p_rounds / Self::GROUP);
+                let (mut p, mut block, mut p_round) = (xor(h, Self::fold(token, &m, 0)), 0, 0);
+                for q_round in 0..Self::Q.rounds {
+                    let mut sums = Sums::of(next_q);
+                    unroll!(quarter in 0..4 {
+                        if quarter * Self::GROUP % 4 == 0 {
+                            p = round::<R, A, _>(p, Self::P, p_round);
+                            p_round += 1;
+                            if p_round == Self::P.rounds {
+                                h = xor(xor(h, Self::fold(token, &q, block)), p);
+                                (block, p_round) = ((block + 1) % Self::GROUP, 0);
+                                p = xor(h, Self::fold(token, &m, block));
+                            }
                         }
-                        p_rounds += 1;
-                    }
-                    h = xor(h, p);
+                        match quarter {
+                            0 => next_q = substitute::<W, A, _>(next_q, Self::Q, q_round).pin(),
+                            1 => sums = Sums::of(next_q).pin(),
+                            _ => unroll!(i in 0..4 {
+                                let row = 4 * (quarter % 2) + i;
+                                next_q[row] = sums.mixed_row::<W, A>(row).pin();
+                            }),
+                        }
+                    });
                 }
                 (m, q) = (next_m, complement(next_q, Self::Q));
             }

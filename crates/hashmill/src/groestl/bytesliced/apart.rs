@@ -1,11 +1,11 @@
-//! Q, then P, each on registers full of messages. With one long state to a register, this is the
+//! P and Q, each on registers full of messages. With one long state to a register, this is the
 //! single stream of CPUs whose registers have no room for both permutations.
 
 use core::marker::PhantomData;
 
 use super::arithmetic::Arithmetic;
 use super::layout::{Layout, layout};
-use super::round::{permute, xor};
+use super::round::{complement, permute, round, xor};
 use super::transpose::{load_rows, store_rows};
 use crate::groestl::Technique;
 use crate::simd::Bytes;
@@ -36,9 +36,13 @@ impl<R: Bytes, A: Arithmetic<R>, const COLUMNS: usize> Technique for Apart<R, A,
                 #[inline(always)]
                 |line| &inputs[line / lines][64 * (lines * block + line % lines)..],
             );
-            let p_input = xor(h, m);
-            h = xor(h, permute::<R, A>(m, Self::Q));
-            h = xor(h, permute::<R, A>(p_input, Self::P));
+            // Taking turns, each permutation fills the wait at the other's S-boxes.
+            let (mut p, mut q) = (xor(h, m), complement(m, Self::Q));
+            for index in 0..Self::P.rounds {
+                p = round::<R, A, _>(p, Self::P, index);
+                q = round::<R, A, _>(q, Self::Q, index);
+            }
+            h = xor(xor(h, p), complement(q, Self::Q));
         }
         store_rows(h, states);
     }

@@ -23,6 +23,17 @@ pub(super) trait Rows<R>: Copy {
         });
         self
     }
+
+    #[inline(always)]
+    fn pin(self) -> Self
+    where
+        R: Register,
+    {
+        self.rebuilt(
+            #[inline(always)]
+            |i| self.row(i).pin(),
+        )
+    }
 }
 
 impl<R: Register> Rows<R> for [R; 8] {
@@ -79,6 +90,20 @@ pub(super) fn permute<R: Bytes, A: Arithmetic<R>>(rows: [R; 8], layout: &Layout)
 
 #[inline(always)]
 pub(super) fn round<R: Bytes, A: Arithmetic<R>, S: Rows<R>>(
+    rows: S,
+    layout: &Layout,
+    index: usize,
+) -> S {
+    let sums = Sums::of(substitute::<R, A, S>(rows, layout, index));
+    rows.rebuilt(
+        #[inline(always)]
+        |i| sums.mixed_row::<R, A>(i),
+    )
+}
+
+/// All of a round but MixBytes.
+#[inline(always)]
+pub(super) fn substitute<R: Bytes, A: Arithmetic<R>, S: Rows<R>>(
     mut rows: S,
     layout: &Layout,
     index: usize,
@@ -92,22 +117,50 @@ pub(super) fn round<R: Bytes, A: Arithmetic<R>, S: Rows<R>>(
         rows.registers()[7] = rows.row(7).xor(R::load(token, for_q));
     }
     let key = R::load(token, &layout.key);
-    let a = rows.rebuilt(
+    rows.rebuilt(
         #[inline(always)]
         |i| A::substitute(rows.row(i).shuffle(R::load(token, &layout.shuffles[i])), key),
-    );
-
-    // MixBytes in 48 XORs and 16 doublings.
-    let t = a.rebuilt(
-        #[inline(always)]
-        |i| a.row(i).xor(a.row(i + 1)),
-    );
-    let y = a.rebuilt(
-        #[inline(always)]
-        |i| t.row(i).xor3(t.row(i + 2), a.row(i + 6)),
-    );
-    a.rebuilt(
-        #[inline(always)]
-        |i| A::combine(t.row(i + 3).xor(t.row(i + 6)), y.row(i + 7), y.row(i + 4)),
     )
+}
+
+/// The sums of rows that let MixBytes do with 48 XORs and 16 doublings.
+#[derive(Clone, Copy)]
+pub(super) struct Sums<S> {
+    t: S,
+    y: S,
+}
+
+impl<S> Sums<S> {
+    #[inline(always)]
+    pub(super) fn of<R: Bytes>(a: S) -> Self
+    where
+        S: Rows<R>,
+    {
+        let t = a.rebuilt(
+            #[inline(always)]
+            |i| a.row(i).xor(a.row(i + 1)),
+        );
+        let y = a.rebuilt(
+            #[inline(always)]
+            |i| t.row(i).xor3(t.row(i + 2), a.row(i + 6)),
+        );
+        Self { t, y }
+    }
+
+    #[inline(always)]
+    pub(super) fn pin<R: Bytes>(self) -> Self
+    where
+        S: Rows<R>,
+    {
+        Self { t: self.t.pin(), y: self.y.pin() }
+    }
+
+    #[inline(always)]
+    pub(super) fn mixed_row<R: Bytes, A: Arithmetic<R>>(&self, i: usize) -> R
+    where
+        S: Rows<R>,
+    {
+        let Self { t, y } = self;
+        A::combine(t.row(i + 3).xor(t.row(i + 6)), y.row(i + 7), y.row(i + 4))
+    }
 }

@@ -12,14 +12,12 @@ use crate::words::{Compression, lanes, state_bytes};
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 775, crate::md::reference::ripemd0),
-    lanes!("portable", Portable, Ripemd0, u32, cost: 165),
+    reference!(block: 64, cost: 840, crate::md::reference::ripemd0),
+    lanes!("portable", Portable, Ripemd0, u32, cost: 210),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Ripemd0, X2<U32x8>, cost: 740),
+    lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: 295),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: 465),
-    #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd0, U32x8, cost: 445),
+    lanes!("avx2-x8", Avx2, Ripemd0, U32x8, cost: 295),
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Ripemd0, U32x16, cost: 325),
     #[cfg(x86_simd)]

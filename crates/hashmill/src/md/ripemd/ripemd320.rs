@@ -13,12 +13,12 @@ pub(crate) const SPEC: Spec =
     little_endian(state_bytes!(u32, to_le_bytes, [IV5, IV5_RIGHT].as_flattened()), 40, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 1400, crate::md::reference::ripemd_doubled::<5>),
-    lanes!("portable", Portable, Ripemd320, u32, cost: 345),
+    reference!(block: 64, cost: 3100, crate::md::reference::ripemd_doubled::<5>),
+    lanes!("portable", Portable, Ripemd320, u32, cost: 405),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd320, U32x4, cost: 855),
+    lanes!("sse2-x4", Sse2, Ripemd320, U32x4, cost: 595),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd320, U32x8, cost: 845),
+    lanes!("avx2-x8", Avx2, Ripemd320, U32x8, cost: 590),
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Ripemd320, U32x16, cost: 650),
     #[cfg(x86_simd)]

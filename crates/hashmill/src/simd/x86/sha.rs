@@ -1,6 +1,6 @@
 //! The SHA instructions, and the shuffles that go with them.
 
-use core::arch::x86_64::*;
+use core::arch::{asm, x86_64::*};
 
 use super::{Xmm, load128};
 use crate::cpu::ShaNi;
@@ -38,7 +38,12 @@ impl Xmm<ShaNi> {
 
         /// The four message words that follow `self` and the three others.
         pub(crate) fn sha256_expand(self, second: Self, third: Self, fourth: Self) {
-            let seven_back = _mm_alignr_epi8::<4>(fourth.0, third.0);
+            // Between pinned values, the compiler would make two shuffles of the intrinsic.
+            let mut seven_back = fourth.0;
+            asm!(
+                "palignr {}, {}, 4", inout(xmm_reg) seven_back, in(xmm_reg) third.0,
+                options(pure, nomem, nostack, preserves_flags),
+            );
             _mm_sha256msg2_epu32(_mm_add_epi32(_mm_sha256msg1_epu32(self.0, second.0), seven_back), fourth.0)
         }
     }
