@@ -25,6 +25,8 @@ impl Features {
     const VPCLMULQDQ: Self = Self::AVX2.and(Self::PCLMULQDQ).and_bit(11);
     const GFNI: Self = Self::SSE41.and_bit(12);
     const VBMI: Self = Self::AVX512.and_bit(13);
+    /// No extension: the maker, which decides what kernels cost.
+    const INTEL: Self = Self::NONE.and_bit(30);
 
     const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -47,6 +49,10 @@ impl Features {
     pub(crate) fn are_available(self) -> bool {
         self.0 == 0 || available() & self.0 == self.0
     }
+}
+
+pub(crate) fn is_intel() -> bool {
+    Features::INTEL.are_available()
 }
 
 #[inline(always)]
@@ -72,8 +78,8 @@ fn detect() -> u32 {
     use core::arch::x86_64::{__cpuid, __cpuid_count};
 
     let has = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
-    let basic = __cpuid(1).ecx;
-    let extended = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
+    let (identity, basic) = (__cpuid(0), __cpuid(1).ecx);
+    let extended = (identity.eax >= 7).then(|| __cpuid_count(7, 0));
     let (ebx, ecx) = extended.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
     // Wide registers are usable only if the operating system saves them.
     let saved = if has(basic, &[26, 27]) {
@@ -106,6 +112,7 @@ fn detect() -> u32 {
         (Features::VPCLMULQDQ, has(ecx, &[10])),
         (Features::GFNI, has(ecx, &[8])),
         (Features::VBMI, has(ecx, &[1])),
+        (Features::INTEL, identity.ebx.to_le_bytes() == *b"Genu"),
     ];
     found.iter().filter(|(_, found)| *found).fold(0, |bits, (each, _)| bits | each.own_bit())
 }

@@ -28,16 +28,16 @@ const SETS: &[Set] = {
         #[cfg(feature = "sha2")]
         Set {
             algorithms: &[Md5, Sha1, Sha256],
-            kernel: kernel!("md5+sha1+sha256", ShaNi, lanes: 3, cost: 300, run::<ShaNi, (Md5Ticks, (Sha1Ni, Sha256Ni))>),
+            kernel: kernel!("md5+sha1+sha256", ShaNi, lanes: 3, cost: [300], run::<ShaNi, (Md5Ticks, (Sha1Ni, Sha256Ni))>),
         },
         #[cfg(feature = "sha2")]
         Set {
             algorithms: &[Md5, Sha256],
-            kernel: kernel!("md5+sha256", ShaNi, lanes: 2, cost: 290, run::<ShaNi, (Md5Ticks, Sha256Ni)>),
+            kernel: kernel!("md5+sha256", ShaNi, lanes: 2, cost: [290], run::<ShaNi, (Md5Ticks, Sha256Ni)>),
         },
         Set {
             algorithms: &[Md5, Sha1],
-            kernel: kernel!("md5+sha1", ShaNi, lanes: 2, cost: 290, run::<ShaNi, (Md5Ticks, Sha1Ni)>),
+            kernel: kernel!("md5+sha1", ShaNi, lanes: 2, cost: [290], run::<ShaNi, (Md5Ticks, Sha1Ni)>),
         },
     ]
 };
@@ -77,7 +77,7 @@ impl Stitch {
     pub(crate) fn beats_lanes(&self, streams: usize) -> bool {
         let streams = streams.min(crate::engine::MAX_LANES);
         let lanes: u64 = self.set.algorithms.iter().map(|each| each.plan().cost(streams)).sum();
-        u64::from(self.set.kernel.cost) * streams as u64 <= lanes
+        u64::from(self.set.kernel.cost()) * streams as u64 <= lanes
     }
 
     /// Appends `data` to the members among `hashers`.

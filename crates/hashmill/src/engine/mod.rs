@@ -14,7 +14,7 @@ pub(crate) use plan::{KernelTable, Plan};
 pub(crate) use scheduler::Scheduler;
 pub(crate) use stream::{Ending, Stream, digest_one};
 
-use crate::cpu::Features;
+use crate::cpu::{self, Features};
 
 /// No kernel has more lanes.
 pub(crate) const MAX_LANES: usize = if cfg!(x86_simd) { 64 } else { 4 };
@@ -40,13 +40,24 @@ pub(crate) struct KernelRow {
     pub name: &'static str,
     pub needs: Features,
     pub lanes: usize,
-    /// Measured core cycles for one block in every lane. The plan compares them.
-    pub cost: u32,
+    /// Core cycles for one block in every lane: on AMD's cores, then on Intel's. The first figure
+    /// serves wherever there is no other.
+    pub costs: &'static [u32],
     /// Whether branches and addresses are independent of the message's bytes.
     pub constant_time: bool,
     pub compress: Compress,
     /// For a [`Spec::finish`] that needs more than compressions: a step on one state for each lane.
     pub output: Option<fn(states: &mut [u8])>,
+}
+
+impl KernelRow {
+    /// The figure for this CPU, which the plan compares with those of other kernels.
+    pub(crate) fn cost(&self) -> u32 {
+        match *self.costs {
+            [_, intel] if cpu::is_intel() => intel,
+            _ => self.costs[0],
+        }
+    }
 }
 
 /// Makes a constant-time [`KernelRow`] of `$body`, an `#[inline(always)]` function of a token,
@@ -57,7 +68,7 @@ macro_rules! kernel {
             name: $name,
             needs: <$token as $crate::cpu::Token>::NEEDS,
             lanes: $lanes,
-            cost: $cost,
+            costs: &$cost,
             constant_time: true,
             output: None,
             compress: |states, inputs| {
@@ -80,7 +91,7 @@ macro_rules! reference {
             name: "reference",
             needs: <$crate::cpu::Portable as $crate::cpu::Token>::NEEDS,
             lanes: 1,
-            cost: $cost,
+            costs: &$cost,
             constant_time: true,
             output: None,
             compress: |state, inputs| {

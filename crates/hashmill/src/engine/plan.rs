@@ -30,7 +30,7 @@ impl KernelTable {
     #[cold]
     fn choose(&self, messages: usize) -> usize {
         let available = self.rows.iter().enumerate().filter(|(_, row)| row.needs.are_available());
-        let index = choose(available.map(|(index, row)| (index, row.lanes, row.cost)), messages);
+        let index = choose(available.map(|(index, row)| (index, row.lanes, row.cost())), messages);
         self.choices[messages].store(index as u8 + 1, Relaxed);
         index
     }
@@ -81,7 +81,7 @@ impl Plan {
         let (mut left, mut cost) = (messages, 0);
         while left > 0 {
             let kernel = self.kernel_for(left);
-            cost += u64::from(kernel.cost);
+            cost += u64::from(kernel.cost());
             left = left.saturating_sub(kernel.lanes);
         }
         cost

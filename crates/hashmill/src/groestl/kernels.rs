@@ -28,49 +28,49 @@ macro_rules! row {
 }
 
 pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
-    row!("reference", Portable, Reference<8>, cost: 37000),
-    row!("table32", Portable, Tables<[u32; 2], 8>, cost: 2000),
-    row!("table64", Portable, Tables<u64, 8>, cost: 1150),
+    row!("reference", Portable, Reference<8>, cost: [37000, 32950]),
+    row!("table32", Portable, Tables<[u32; 2], 8>, cost: [2000, 2200]),
+    row!("table64", Portable, Tables<u64, 8>, cost: [1150, 1090]),
     #[cfg(x86_simd)]
-    row!("avx2-gather", Avx2, Gather, cost: 2050),
+    row!("avx2-gather", Avx2, Gather, cost: [2050, 8900]),
     #[cfg(x86_simd)]
-    row!("ssse3-bitsliced", Ssse3, Bitsliced<Xmm<Ssse3>>, cost: 1050),
+    row!("ssse3-bitsliced", Ssse3, Bitsliced<Xmm<Ssse3>>, cost: [1050, 1210]),
     #[cfg(x86_simd)]
-    row!("ssse3-vperm", Ssse3, Together<Xmm<Ssse3>, Vperm>, cost: 930),
+    row!("ssse3-vperm", Ssse3, Together<Xmm<Ssse3>, Vperm>, cost: [930, 1185]),
     #[cfg(x86_simd)]
-    row!("aes-ni", AesNi, Together<Xmm<AesNi>, AesWith<Shuffle>>, cost: 400),
+    row!("aes-ni", AesNi, Together<Xmm<AesNi>, AesWith<Shuffle>>, cost: [400, 485]),
     #[cfg(x86_simd)]
-    row!("vaes-ahead", Vaes, Ahead<Xmm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: 360),
+    row!("vaes-ahead", Vaes, Ahead<Xmm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: [360, 410]),
     #[cfg(x86_simd)]
-    row!("vaes-x4", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 8>, cost: 800),
+    row!("vaes-x4", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 8>, cost: [800, 905]),
     #[cfg(x86_simd)]
-    row!("gfni-columns", Vaes512, InColumns<1>, cost: 185),
+    row!("gfni-columns", Vaes512, InColumns<1>, cost: [185, 245]),
     #[cfg(x86_simd)]
-    row!("gfni-x8", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 8>, cost: 550),
+    row!("gfni-x8", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 8>, cost: [550, 775]),
 ]);
 
 pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
-    row!("reference", Portable, Reference<16>, cost: 103000),
-    row!("table32", Portable, Tables<[u32; 2], 16>, cost: 5500),
-    row!("table64", Portable, Tables<u64, 16>, cost: 3300),
+    row!("reference", Portable, Reference<16>, cost: [103000, 96550]),
+    row!("table32", Portable, Tables<[u32; 2], 16>, cost: [5500, 6200]),
+    row!("table64", Portable, Tables<u64, 16>, cost: [3300, 3350]),
     #[cfg(x86_simd)]
-    row!("ssse3-vperm", Ssse3, Apart<Xmm<Ssse3>, Vperm, 16>, cost: 2650),
+    row!("ssse3-vperm", Ssse3, Apart<Xmm<Ssse3>, Vperm, 16>, cost: [2650, 3350]),
     #[cfg(x86_simd)]
-    row!("aes-ni", AesNi, Apart<Xmm<AesNi>, AesWith<Shuffle>, 16>, cost: 1150),
+    row!("aes-ni", AesNi, Apart<Xmm<AesNi>, AesWith<Shuffle>, 16>, cost: [1150, 1300]),
     #[cfg(x86_simd)]
-    row!("avx2-blend", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Blend>>, cost: 820),
+    row!("avx2-blend", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Blend>>, cost: [820, 965]),
     #[cfg(x86_simd)]
-    row!("avx2-compare", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Compare>>, cost: 880),
+    row!("avx2-compare", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Compare>>, cost: [880, 950]),
     #[cfg(x86_simd)]
-    row!("avx2-shuffle", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Shuffle>>, cost: 810),
+    row!("avx2-shuffle", AesAvx2, Together<Ymm<AesAvx2>, AesWith<Shuffle>>, cost: [810, 875]),
     #[cfg(x86_simd)]
-    row!("vaes", Vaes, Together<Ymm<Vaes>, AesWith<Shuffle>>, cost: 585),
+    row!("vaes", Vaes, Together<Ymm<Vaes>, AesWith<Shuffle>>, cost: [585, 690]),
     #[cfg(x86_simd)]
-    row!("vaes-ahead", Vaes, Ahead<Ymm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: 740),
+    row!("vaes-ahead", Vaes, Ahead<Ymm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: [740, 775]),
     #[cfg(x86_simd)]
-    row!("vaes-x2", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 16>, cost: 1150),
+    row!("vaes-x2", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 16>, cost: [1150, 1285]),
     #[cfg(x86_simd)]
-    row!("gfni-columns", Vaes512, InColumns<2>, cost: 370),
+    row!("gfni-columns", Vaes512, InColumns<2>, cost: [370, 690]),
     #[cfg(x86_simd)]
-    row!("gfni-x4", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 16>, cost: 780),
+    row!("gfni-x4", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 16>, cost: [780, 1080]),
 ]);

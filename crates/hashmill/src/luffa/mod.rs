@@ -64,36 +64,42 @@ fn sum_of_chains(state: &[u8]) -> [u8; BLOCK] {
     chains.fold([0; BLOCK], |sum, chain| core::array::from_fn(|i| sum[i] ^ chain[i]))
 }
 
-/// The kernels for `$w` chains. Each row has its costs for three, four and five.
+/// The kernels for `$w` chains. Each row has its costs for three, four and five, on AMD and on Intel.
 macro_rules! kernels {
     ($w:literal $(, x86: $extra:expr)?) => {
         KernelTable::new(&[
-            reference!(block: BLOCK, cost: const { [2701, 4951, 7880][$w - 3] }, reference::round::<$w>),
-            row!($w, "u64-basic", Portable, 1, [513, 701, 905], words::basic::<u32, $w>),
-            row!($w, "u64-parallel", Portable, 1, [523, 754, 946], pairs::parallel::<$w>),
-            row!($w, "u64-parallel-shuffle", Portable, 1, [404, 449, 632], pairs::parallel_shuffle::<$w>),
+            reference!(block: BLOCK, cost: costs!($w, [2701, 4951, 7880], [3180, 5579, 8803]), reference::round::<$w>),
+            row!($w, "u64-basic", Portable, 1, [513, 701, 905], [601, 833, 1058], words::basic::<u32, $w>),
+            row!($w, "u64-parallel", Portable, 1, [523, 754, 946], [566, 794, 1023], pairs::parallel::<$w>),
+            row!($w, "u64-parallel-shuffle", Portable, 1, [404, 449, 632], [459, 498, 725], pairs::parallel_shuffle::<$w>),
             #[cfg(x86_simd)]
-            row!($w, "ssse3-basic", Ssse3, 1, [277, 306, 595], quads::basic::<Xmm<Ssse3>, $w>),
+            row!($w, "ssse3-basic", Ssse3, 1, [277, 306, 595], [356, 374, 724], quads::basic::<Xmm<Ssse3>, $w>),
             #[cfg(x86_simd)]
-            row!($w, "ssse3-shuffle", Ssse3, 1, [219, 297, 391], shuffled::compress::<Xmm<Ssse3>, { shuffled::LOOK_UP }, $w>),
+            row!($w, "ssse3-shuffle", Ssse3, 1, [219, 297, 391], [260, 359, 468], shuffled::compress::<Xmm<Ssse3>, { shuffled::LOOK_UP }, $w>),
             #[cfg(x86_simd)]
-            row!($w, "ssse3-parallel-shuffle", Ssse3, 1, [279, 304, 570], shuffled::compress::<Xmm<Ssse3>, { shuffled::PARALLEL }, $w>),
+            row!($w, "ssse3-parallel-shuffle", Ssse3, 1, [279, 304, 570], [333, 363, 689], shuffled::compress::<Xmm<Ssse3>, { shuffled::PARALLEL }, $w>),
             $(#[cfg(x86_simd)] $extra,)?
             #[cfg(x86_simd)]
-            row!($w, "avx2-crumbs", Avx2, 1, [170, 172, 237], crumbs::compress::<Ymm<Avx2>, $w>),
+            row!($w, "avx2-crumbs", Avx2, 1, [170, 172, 237], [187, 193, 274], crumbs::compress::<Ymm<Avx2>, $w>),
             #[cfg(x86_simd)]
-            row!($w, "sse2-x4", Sse2, 4, [821, 1132, 1448], words::basic::<U32x4, $w>),
+            row!($w, "sse2-x4", Sse2, 4, [821, 1132, 1448], [980, 1326, 1685], words::basic::<U32x4, $w>),
             #[cfg(x86_simd)]
-            row!($w, "avx2-x8", Avx2, 8, [820, 1114, 1426], words::basic::<U32x8, $w>),
+            row!($w, "avx2-x8", Avx2, 8, [820, 1114, 1426], [963, 1296, 1652], words::basic::<U32x8, $w>),
             #[cfg(x86_simd)]
-            row!($w, "avx2-shuffle-x8", Avx2, 8, [576, 794, 1025], sliced::compress::<Ymm<Avx2>, $w>),
+            row!($w, "avx2-shuffle-x8", Avx2, 8, [576, 794, 1025], [698, 952, 1216], sliced::compress::<Ymm<Avx2>, $w>),
         ])
     };
 }
 
 macro_rules! row {
-    ($w:literal, $name:literal, $token:ty, $lanes:literal, $costs:expr, $body:expr) => {
-        kernel!($name, $token, lanes: $lanes, cost: const { $costs[$w - 3] }, $body)
+    ($w:literal, $name:literal, $token:ty, $lanes:literal, $amd:expr, $intel:expr, $body:expr) => {
+        kernel!($name, $token, lanes: $lanes, cost: costs!($w, $amd, $intel), $body)
+    };
+}
+
+macro_rules! costs {
+    ($w:literal, $amd:expr, $intel:expr) => {
+        const { [$amd[$w - 3], $intel[$w - 3]] }
     };
 }
 
@@ -101,5 +107,5 @@ static THREE_CHAINS: KernelTable = kernels!(3);
 static FOUR_CHAINS: KernelTable = kernels!(4);
 static FIVE_CHAINS: KernelTable = kernels!(
     5,
-    x86: kernel!("ssse3-mixed", Ssse3, lanes: 1, cost: 369, shuffled::compress::<Xmm<Ssse3>, { shuffled::MIXED }, 5>)
+    x86: kernel!("ssse3-mixed", Ssse3, lanes: 1, cost: [369, 451], shuffled::compress::<Xmm<Ssse3>, { shuffled::MIXED }, 5>)
 );

@@ -14,25 +14,25 @@ pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 455, super::reference::md4),
-    lanes!("portable", Portable, Md4, u32, cost: 170),
-    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: 240),
+    reference!(block: 64, cost: [455, 340], super::reference::md4),
+    lanes!("portable", Portable, Md4, u32, cost: [170, 175]),
+    lanes!("portable-x2", Portable, Md4, X2<u32>, cost: [240, 240]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: 275),
+    lanes!("sse2-x4", Sse2, Md4, U32x4, cost: [275, 265]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: 450),
+    lanes!("sse2-x12", Sse2, Md4, X3<U32x4>, cost: [450, 630]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: 275),
+    lanes!("avx2-x8", Avx2, Md4, U32x8, cost: [275, 260]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: 355),
+    lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: [355, 405]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: 515),
+    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: [515, 620]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Md4, U32x16, cost: 295),
+    lanes!("avx512-x16", Avx512, Md4, U32x16, cost: [295, 205]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: 355),
+    lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: [355, 390]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: 610),
+    lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: [610, 935]),
 ]);
 
 struct Md4;

@@ -15,27 +15,27 @@ pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 620, super::reference::md5),
-    lanes!("portable", Portable, Md5, u32, cost: 295),
-    lanes!("portable-x2", Portable, Md5, X2<u32>, cost: 350),
+    reference!(block: 64, cost: [620, 580], super::reference::md5),
+    lanes!("portable", Portable, Md5, u32, cost: [295, 305]),
+    lanes!("portable-x2", Portable, Md5, X2<u32>, cost: [350, 365]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Md5, U32x4, cost: 435),
+    lanes!("sse2-x4", Sse2, Md5, U32x4, cost: [435, 425]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x12", Sse2, Md5, X3<U32x4>, cost: 635),
+    lanes!("sse2-x12", Sse2, Md5, X3<U32x4>, cost: [635, 925]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Md5, U32x8, cost: 420),
+    lanes!("avx2-x8", Avx2, Md5, U32x8, cost: [420, 400]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Md5, X2<U32x8>, cost: 505),
+    lanes!("avx2-x16", Avx2, Md5, X2<U32x8>, cost: [505, 560]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: 690),
+    lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: [690, 815]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Md5, U32x16, cost: 535),
+    lanes!("avx512-x16", Avx512, Md5, U32x16, cost: [535, 320]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Md5, X2<U32x16>, cost: 625),
+    lanes!("avx512-x32", Avx512, Md5, X2<U32x16>, cost: [625, 550]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x48", Avx512, Md5, X3<U32x16>, cost: 810),
+    lanes!("avx512-x48", Avx512, Md5, X3<U32x16>, cost: [810, 890]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x64", Avx512, Md5, X4<U32x16>, cost: 955),
+    lanes!("avx512-x64", Avx512, Md5, X4<U32x16>, cost: [955, 1245]),
 ]);
 
 struct Md5;

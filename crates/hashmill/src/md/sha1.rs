@@ -19,22 +19,22 @@ pub(crate) const SPEC: Spec = Spec {
 };
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 865, super::reference::sha1),
-    lanes!("portable", Portable, Sha1, u32, cost: 285),
+    reference!(block: 64, cost: [865, 865], super::reference::sha1),
+    lanes!("portable", Portable, Sha1, u32, cost: [285, 380]),
     #[cfg(x86_simd)]
-    vector_schedule!("sse2", Sse2, Sha1, U32x4, cost: 235),
+    vector_schedule!("sse2", Sse2, Sha1, U32x4, cost: [235, 280]),
     #[cfg(x86_simd)]
-    kernel!("sha-ni", ShaNi, lanes: 1, cost: 125, ticks::run::<ShaNi, Sha1Ni>),
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: [125, 135], ticks::run::<ShaNi, Sha1Ni>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: 155, ticks::run::<ShaNi, (Sha1Ni, Sha1Ni)>),
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 215], ticks::run::<ShaNi, (Sha1Ni, Sha1Ni)>),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: 455),
+    lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: [455, 650]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: 440),
+    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: [440, 535]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha1, U32x16, cost: 380),
+    lanes!("avx512-x16", Avx512, Sha1, U32x16, cost: [380, 470]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Sha1, X2<U32x16>, cost: 635),
+    lanes!("avx512-x32", Avx512, Sha1, X2<U32x16>, cost: [635, 1030]),
 ]);
 
 struct Sha1;

@@ -25,24 +25,24 @@ pub(crate) const SPEC_224: Spec =
     Spec { iv: state_bytes!(u32, to_be_bytes, IV_224), digest_size: 28, ..SPEC };
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 935, super::reference::sha256),
-    lanes!("portable", Portable, Sha2<u32>, u32, cost: 640),
+    reference!(block: 64, cost: [935, 1085], super::reference::sha256),
+    lanes!("portable", Portable, Sha2<u32>, u32, cost: [640, 755]),
     #[cfg(x86_simd)]
-    vector_schedule!("sse2", Sse2, Sha2<u32>, U32x4, cost: 505),
+    vector_schedule!("sse2", Sse2, Sha2<u32>, U32x4, cost: [505, 625]),
     #[cfg(x86_simd)]
-    vector_schedule!("avx2", Avx2, Sha2<u32>, U32s<Xmm<Avx2>>, cost: 490),
+    vector_schedule!("avx2", Avx2, Sha2<u32>, U32s<Xmm<Avx2>>, cost: [490, 585]),
     #[cfg(x86_simd)]
-    kernel!("sha-ni", ShaNi, lanes: 1, cost: 130, ticks::run::<ShaNi, Sha256Ni>),
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: [130, 170], ticks::run::<ShaNi, Sha256Ni>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: 155, ticks::run::<ShaNi, (Sha256Ni, Sha256Ni)>),
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, (Sha256Ni, Sha256Ni)>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x4", ShaNi, lanes: 4, cost: 260, ticks::run::<ShaNi, ((Sha256Ni, Sha256Ni), (Sha256Ni, Sha256Ni))>),
+    kernel!("sha-ni-x4", ShaNi, lanes: 4, cost: [260, 755], ticks::run::<ShaNi, ((Sha256Ni, Sha256Ni), (Sha256Ni, Sha256Ni))>),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Sha2<u32>, U32x4, cost: 1050),
+    lanes!("sse2-x4", Sse2, Sha2<u32>, U32x4, cost: [1050, 1600]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Sha2<u32>, U32x8, cost: 1000),
+    lanes!("avx2-x8", Avx2, Sha2<u32>, U32x8, cost: [1000, 1195]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha2<u32>, U32x16, cost: 640),
+    lanes!("avx512-x16", Avx512, Sha2<u32>, U32x16, cost: [640, 930]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: 1000),
+    lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: [1000, 1850]),
 ]);

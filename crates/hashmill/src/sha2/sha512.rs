@@ -23,18 +23,18 @@ pub(crate) const SPEC_384: Spec =
     Spec { iv: state_bytes!(u64, to_be_bytes, IV_384), digest_size: 48, ..SPEC };
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 128, cost: 1250, super::reference::sha512),
-    lanes!("portable", Portable, Sha2<u64>, u64, cost: 790),
+    reference!(block: 128, cost: [1250, 1345], super::reference::sha512),
+    lanes!("portable", Portable, Sha2<u64>, u64, cost: [790, 940]),
     #[cfg(x86_simd)]
-    vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: 655),
+    vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: [655, 750]),
     #[cfg(x86_simd)]
-    vector_schedule!("avx512", Avx512, Sha2<u64>, U64s<Ymm<Avx512>>, cost: 480),
+    vector_schedule!("avx512", Avx512, Sha2<u64>, U64s<Ymm<Avx512>>, cost: [480, 730]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: 1350),
+    lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: [1350, 1950]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x4", Avx2, Sha2<u64>, U64x4, cost: 1250),
+    lanes!("avx2-x4", Avx2, Sha2<u64>, U64x4, cost: [1250, 1450]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: 750),
+    lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: [750, 1175]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: 1200),
+    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: [1200, 2300]),
 ]);

@@ -12,16 +12,16 @@ use crate::words::{Compression, lanes, state_bytes};
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 840, crate::md::reference::ripemd0),
-    lanes!("portable", Portable, Ripemd0, u32, cost: 210),
+    reference!(block: 64, cost: [840, 655], crate::md::reference::ripemd0),
+    lanes!("portable", Portable, Ripemd0, u32, cost: [210, 220]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: 295),
+    lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: [295, 355]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd0, U32x8, cost: 295),
+    lanes!("avx2-x8", Avx2, Ripemd0, U32x8, cost: [295, 335]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd0, U32x16, cost: 325),
+    lanes!("avx512-x16", Avx512, Ripemd0, U32x16, cost: [325, 300]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Ripemd0, X2<U32x16>, cost: 430),
+    lanes!("avx512-x32", Avx512, Ripemd0, X2<U32x16>, cost: [430, 620]),
 ]);
 
 struct Ripemd0;

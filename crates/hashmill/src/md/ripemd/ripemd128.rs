@@ -12,16 +12,16 @@ use crate::words::{Compression, lanes, state_bytes};
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 1300, crate::md::reference::ripemd_merged::<4>),
-    lanes!("portable", Portable, Ripemd128, u32, cost: 260),
+    reference!(block: 64, cost: [1300, 880], crate::md::reference::ripemd_merged::<4>),
+    lanes!("portable", Portable, Ripemd128, u32, cost: [260, 290]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd128, U32x4, cost: 390),
+    lanes!("sse2-x4", Sse2, Ripemd128, U32x4, cost: [390, 455]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd128, U32x8, cost: 395),
+    lanes!("avx2-x8", Avx2, Ripemd128, U32x8, cost: [395, 425]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd128, U32x16, cost: 430),
+    lanes!("avx512-x16", Avx512, Ripemd128, U32x16, cost: [430, 380]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Ripemd128, X2<U32x16>, cost: 535),
+    lanes!("avx512-x32", Avx512, Ripemd128, X2<U32x16>, cost: [535, 780]),
 ]);
 
 struct Ripemd128;

@@ -12,18 +12,18 @@ use crate::words::{Compression, lanes, state_bytes};
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV5), 20, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 2950, crate::md::reference::ripemd_merged::<5>),
-    lanes!("portable", Portable, Ripemd160, u32, cost: 390),
+    reference!(block: 64, cost: [2950, 1600], crate::md::reference::ripemd_merged::<5>),
+    lanes!("portable", Portable, Ripemd160, u32, cost: [390, 430]),
     #[cfg(x86_simd)]
-    lanes!("bmi", Bmi, Ripemd160, u32, cost: 380),
+    lanes!("bmi", Bmi, Ripemd160, u32, cost: [380, 435]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd160, U32x4, cost: 585),
+    lanes!("sse2-x4", Sse2, Ripemd160, U32x4, cost: [585, 810]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd160, U32x8, cost: 585),
+    lanes!("avx2-x8", Avx2, Ripemd160, U32x8, cost: [585, 695]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd160, U32x16, cost: 680),
+    lanes!("avx512-x16", Avx512, Ripemd160, U32x16, cost: [680, 630]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Ripemd160, X2<U32x16>, cost: 785),
+    lanes!("avx512-x32", Avx512, Ripemd160, X2<U32x16>, cost: [785, 1280]),
 ]);
 
 struct Ripemd160;

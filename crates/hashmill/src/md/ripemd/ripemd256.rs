@@ -13,16 +13,16 @@ pub(crate) const SPEC: Spec =
     little_endian(state_bytes!(u32, to_le_bytes, [IV4, IV4_RIGHT].as_flattened()), 32, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 1300, crate::md::reference::ripemd_doubled::<4>),
-    lanes!("portable", Portable, Ripemd256, u32, cost: 270),
+    reference!(block: 64, cost: [1300, 870], crate::md::reference::ripemd_doubled::<4>),
+    lanes!("portable", Portable, Ripemd256, u32, cost: [270, 290]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd256, U32x4, cost: 400),
+    lanes!("sse2-x4", Sse2, Ripemd256, U32x4, cost: [400, 460]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd256, U32x8, cost: 400),
+    lanes!("avx2-x8", Avx2, Ripemd256, U32x8, cost: [400, 435]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd256, U32x16, cost: 445),
+    lanes!("avx512-x16", Avx512, Ripemd256, U32x16, cost: [445, 380]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Ripemd256, X2<U32x16>, cost: 540),
+    lanes!("avx512-x32", Avx512, Ripemd256, X2<U32x16>, cost: [540, 785]),
 ]);
 
 struct Ripemd256;

@@ -13,16 +13,16 @@ pub(crate) const SPEC: Spec =
     little_endian(state_bytes!(u32, to_le_bytes, [IV5, IV5_RIGHT].as_flattened()), 40, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
-    reference!(block: 64, cost: 3100, crate::md::reference::ripemd_doubled::<5>),
-    lanes!("portable", Portable, Ripemd320, u32, cost: 405),
+    reference!(block: 64, cost: [3100, 1600], crate::md::reference::ripemd_doubled::<5>),
+    lanes!("portable", Portable, Ripemd320, u32, cost: [405, 440]),
     #[cfg(x86_simd)]
-    lanes!("sse2-x4", Sse2, Ripemd320, U32x4, cost: 595),
+    lanes!("sse2-x4", Sse2, Ripemd320, U32x4, cost: [595, 825]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Ripemd320, U32x8, cost: 590),
+    lanes!("avx2-x8", Avx2, Ripemd320, U32x8, cost: [590, 700]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd320, U32x16, cost: 650),
+    lanes!("avx512-x16", Avx512, Ripemd320, U32x16, cost: [650, 635]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Ripemd320, X2<U32x16>, cost: 850),
+    lanes!("avx512-x32", Avx512, Ripemd320, X2<U32x16>, cost: [850, 1290]),
 ]);
 
 struct Ripemd320;
