@@ -134,4 +134,53 @@ catalog! {
     #[cfg(feature = "luffa")]
     /// Luffa-512, version 2, as in the second round of the SHA-3 competition. Experimental.
     Luffa512: "luffa512", "LUFFA512", Experimental, luffa::SPEC_512;
+
+    #[cfg(feature = "aes-based")]
+    /// Davies-Meyer on Rijndael-256. Experimental.
+    DmRijndael256: "dm-rijndael256", "DM-RIJNDAEL256", Experimental, aes_based::DM_RIJNDAEL256;
+    #[cfg(feature = "aes-based")]
+    /// Lai and Massey's Abreast-DM on AES-256. Experimental.
+    AbreastDm: "abreast-dm", "ABREAST-DM", Experimental, aes_based::ABREAST_DM;
+    #[cfg(feature = "aes-based")]
+    /// Lai and Massey's Tandem-DM on AES-256. Experimental.
+    TandemDm: "tandem-dm", "TANDEM-DM", Experimental, aes_based::TANDEM_DM;
+    #[cfg(feature = "aes-based")]
+    /// Hirose's construction on AES-256. Experimental.
+    Hirose: "hirose", "HIROSE", Experimental, aes_based::HIROSE;
+    #[cfg(feature = "aes-based")]
+    /// MDC-2 on AES-128. Experimental.
+    Mdc2Aes: "mdc2-aes", "MDC2-AES", Experimental, aes_based::MDC2_AES;
+    #[cfg(feature = "aes-based")]
+    /// Lee and Stam's MJH on AES-128. Experimental.
+    Mjh: "mjh", "MJH", Experimental, aes_based::MJH;
+    #[cfg(feature = "aes-based")]
+    /// MJH on AES-256, with blocks twice as long. Experimental.
+    MjhDouble: "mjh-double", "MJH-DOUBLE", Experimental, aes_based::MJH_DOUBLE;
+    #[cfg(feature = "aes-based")]
+    /// Knudsen and Preneel's construction on AES-256. Experimental.
+    KnudsenPreneel: "knudsen-preneel", "KNUDSEN-PRENEEL", Experimental, aes_based::KNUDSEN_PRENEEL;
+    #[cfg(feature = "aes-based")]
+    /// Five calls of AES-128, after Peyrin and others. Experimental.
+    Peyrin1: "peyrin1", "PEYRIN1", Experimental, aes_based::PEYRIN1;
+    #[cfg(feature = "aes-based")]
+    /// Five calls of AES-256, after Peyrin and others. Experimental.
+    Peyrin2: "peyrin2", "PEYRIN2", Experimental, aes_based::PEYRIN2;
+    #[cfg(feature = "aes-based")]
+    /// Stam's quadratic polynomial on AES-256. Experimental.
+    QpbDbl: "qpb-dbl", "QPB-DBL", Experimental, aes_based::QPB_DBL;
+    #[cfg(feature = "aes-based")]
+    /// Rogaway and Steinberger's LP231 on Rijndael-256. Experimental.
+    Lp231: "lp231", "LP231", Experimental, aes_based::LP231;
+    #[cfg(feature = "aes-based")]
+    /// Rogaway and Steinberger's LP362 on AES-128. Experimental.
+    Lp362: "lp362", "LP362", Experimental, aes_based::LP362;
+    #[cfg(feature = "aes-based")]
+    /// Shrimpton and Stam's construction on Rijndael-256. Experimental.
+    ShrimptonStam: "shrimpton-stam", "SHRIMPTON-STAM", Experimental, aes_based::SHRIMPTON_STAM;
+    #[cfg(feature = "aes-based")]
+    /// LANE-256's structure on Rijndael-256. Experimental.
+    LaneStar: "lane-star", "LANE-STAR", Experimental, aes_based::LANE_STAR;
+    #[cfg(feature = "aes-based")]
+    /// Luffa-256's structure on Rijndael-256. Experimental.
+    LuffaStar: "luffa-star", "LUFFA-STAR", Experimental, aes_based::LUFFA_STAR;
 }

@@ -106,7 +106,7 @@ fn detect() -> u32 {
             has(ebx, &[16, 17, 30, 31]) && has(basic, &[12, 29]) && has(saved, &[5, 6, 7]),
         ),
         (Features::SHA, has(ebx, &[29])),
-        (Features::AES, has(basic, &[25])),
+        (Features::AES, has(basic, &[20, 25])),
         (Features::PCLMULQDQ, has(basic, &[1])),
         (Features::VAES, has(ecx, &[9])),
         (Features::VPCLMULQDQ, has(ecx, &[10])),
@@ -262,8 +262,8 @@ mod x86 {
     token!(Avx2: "avx2,bmi1,bmi2", AVX2 & BMI, implies Sse2 Ssse3);
     token!(Avx512: "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2", AVX512 & BMI, implies Sse2 Ssse3 Avx2);
 
-    // Every CPU that has one of AES and PCLMULQDQ at some width has the other too.
-    token!(AesNi: "aes,pclmulqdq,sse4.1", AES & PCLMULQDQ, implies Sse2 Ssse3);
+    // Every CPU that has one of AES and PCLMULQDQ at some width has the other too, and SSE4.2.
+    token!(AesNi: "aes,pclmulqdq,sse4.2", AES & PCLMULQDQ, implies Sse2 Ssse3);
     token!(AesAvx2: "aes,pclmulqdq,avx2,bmi1,bmi2", AES & PCLMULQDQ & AVX2 & BMI, implies Sse2 Ssse3 Avx2 AesNi);
     token!(
         Vaes: "vaes,vpclmulqdq,avx2,bmi1,bmi2",

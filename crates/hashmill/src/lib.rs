@@ -36,6 +36,7 @@
 //! | `sha2` | yes | SHA-2, sha256d |
 //! | `groestl` | yes | Grøstl |
 //! | `luffa` | no | Luffa |
+//! | `aes-based` | no | the sixteen constructions on AES and Rijndael-256 |
 //! | `all-algorithms` | no | every family |
 //! | `digest-0-11` | no | the traits of the `digest` crate, and so HMAC, for each type |
 //!
@@ -57,6 +58,12 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+/// Marks each function `#[inline(always)]`, as everything between a token's `run` and an
+/// intrinsic must be.
+macro_rules! inline {
+    ($($function:item)*) => { $(#[inline(always)] $function)* };
+}
+
 // The interface.
 mod algorithm;
 mod catalog;
@@ -69,6 +76,9 @@ mod many;
 #[cfg(feature = "alloc")]
 mod multi;
 mod names;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod probes;
 #[cfg(feature = "digest-0-11")]
 mod traits;
 mod typed;
@@ -82,6 +92,8 @@ mod unroll;
 mod words;
 
 // The families.
+#[cfg(feature = "aes-based")]
+mod aes_based;
 #[cfg(feature = "sha2")]
 mod bitcoin;
 #[cfg(feature = "groestl")]

@@ -19,3 +19,38 @@ macro_rules! unroll {
     }};
 }
 pub(crate) use unroll;
+
+/// `array::from_fn` for up to eight elements, written out and inlined with its closure.
+macro_rules! array {
+    (|$i:pat_param| $element:expr) => {
+        $crate::unroll::tabulate(
+            #[inline(always)]
+            |$i: usize| $element,
+        )
+    };
+}
+pub(crate) use array;
+
+#[inline(always)]
+pub(crate) fn tabulate<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+    const { assert!(N <= 8) };
+    let mut array = [element(0); N];
+    // Constant conditions, so that the optimizer meets neither a loop nor dead code.
+    macro_rules! fill {
+        ($($i:literal)*) => { $(if const { $i < N } { array[$i % N] = element($i) })* };
+    }
+    fill!(1 2 3 4 5 6 7);
+    array
+}
+
+/// A `for` loop over a range, in a `const fn`.
+macro_rules! const_for {
+    ($i:ident in $range:expr => $body:block) => {{
+        let (mut $i, end) = ($range.start, $range.end);
+        while $i < end {
+            $body
+            $i += 1;
+        }
+    }};
+}
+pub(crate) use const_for;

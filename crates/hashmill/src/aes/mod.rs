@@ -1,6 +1,11 @@
-//! The parts of AES that several families share: its field, and its S-box in several forms.
+//! The parts of AES that several families share: its field, its S-box in several forms, and the
+//! ciphers AES-128, AES-256 and Rijndael-256.
 
+pub(crate) mod block;
+pub(crate) mod cipher;
 pub(crate) mod circuit;
+pub(crate) mod portable;
+pub(crate) mod reference;
 pub(crate) mod vperm;
 
 /// The low terms of the field's modulus, x^8 + x^4 + x^3 + x + 1.

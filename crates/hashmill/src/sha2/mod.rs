@@ -13,6 +13,7 @@ use crate::simd::Lanes;
 use crate::unroll::unroll;
 use crate::words::add_words;
 use crate::words::expansion::{Expanding, Step, compress_by_expanding};
+pub(crate) use reference::digest_of_text;
 use tables::Parameters;
 
 struct Sha2<W>(PhantomData<W>);

@@ -22,6 +22,21 @@ pub(crate) trait Aes: Bytes {
     fn aes_last_round(self, key: Self) -> Self;
 }
 
+/// All that ciphers of the Rijndael family and their binary fields need, on each piece.
+pub(crate) trait Rijndael: Aes {
+    /// ShiftRows, SubBytes, MixColumns and the key.
+    fn aes_round(self, key: Self) -> Self;
+
+    /// Bytes of `yes` where `self` has `ff`, of `no` where it has zero.
+    fn select_bytes(self, yes: Self, no: Self) -> Self;
+
+    /// The carry-less product of 64-bit word `words[0]` of `self` and word `words[1]` of `other`.
+    fn carryless_product(self, other: Self, words: [usize; 2]) -> Self;
+
+    /// Two 64-bit words, filled with bit 127 of `self` and with bit 63 of `other`.
+    fn carries(self, other: Self) -> Self;
+}
+
 /// A register as two halves.
 pub(crate) trait Halves: Register {
     /// The starts of `low` and `high`.

@@ -6,12 +6,6 @@
 
 #![allow(unsafe_code)]
 
-/// Marks each function `#[inline(always)]`, as everything between a token's `run` and an
-/// intrinsic must be.
-macro_rules! inline {
-    ($($function:item)*) => { $(#[inline(always)] $function)* };
-}
-
 mod bytes;
 mod lanes;
 mod pair;
@@ -23,7 +17,7 @@ mod vector;
 #[cfg(x86_simd)]
 pub(crate) mod x86;
 
-pub(crate) use bytes::{Aes, Bytes, Halves};
+pub(crate) use bytes::{Aes, Bytes, Halves, Rijndael};
 pub(crate) use lanes::{Lanes, Logic, Word};
 pub(crate) use pair::{X2, X3, X4};
 pub(crate) use pieces::TwoPieces;

@@ -8,7 +8,8 @@ use hashmill::{Algorithm, Error, Hasher};
 
 use crate::support::*;
 
-const PATTERN_VECTORS: &[&str] = &[include_str!("../vectors/classic.tsv")];
+const PATTERN_VECTORS: &[&str] =
+    &[include_str!("../vectors/classic.tsv"), include_str!("../vectors/aes-constructions.tsv")];
 
 /// Algorithm, message and digest, for the algorithms that are built in.
 fn rows(table: &str) -> impl Iterator<Item = (Algorithm, &str, &str)> {

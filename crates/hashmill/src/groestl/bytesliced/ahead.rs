@@ -76,7 +76,7 @@ where
                 for q_round in 0..Self::Q.rounds {
                     let mut sums = Sums::of(next_q);
                     unroll!(quarter in 0..4 {
-                        if quarter * Self::GROUP % 4 == 0 {
+                        if (quarter * Self::GROUP).is_multiple_of(4) {
                             p = round::<R, A, _>(p, Self::P, p_round);
                             p_round += 1;
                             if p_round == Self::P.rounds {

@@ -2,11 +2,27 @@
 
 use core::arch::x86_64::*;
 
-use super::Ymm;
-use crate::cpu::{Avx2, Token};
+use super::{Xmm, Ymm};
+use crate::cpu::{Avx2, Sse2, Token};
 use crate::simd::{Register, TwoPieces};
 
-impl<T: Token + Into<Avx2>> TwoPieces for Ymm<T> {
+impl<T: Token + Into<Sse2> + Into<Avx2>> TwoPieces for Ymm<T> {
+    type Piece = Xmm<T>;
+
+    #[inline(always)]
+    fn from_pieces([low, high]: [Xmm<T>; 2]) -> Self {
+        // SAFETY: the token in `low` proves AVX2.
+        Self(unsafe { _mm256_set_m128i(high.0, low.0) }, low.1)
+    }
+
+    #[inline(always)]
+    fn pieces(self) -> [Xmm<T>; 2] {
+        // SAFETY: the token in `self` proves AVX2.
+        let (low, high) =
+            unsafe { (_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0)) };
+        [Xmm(low, self.1), Xmm(high, self.1)]
+    }
+
     #[inline(always)]
     fn zip_pieces(self, other: Self) -> [Self; 2] {
         // SAFETY: the token in `self` proves AVX2.

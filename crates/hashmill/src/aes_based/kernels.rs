@@ -1,0 +1,101 @@
+//! The kernels of each construction. All costs are from an Intel Ice Lake.
+
+use super::fixed_key::*;
+use super::message_keyed::*;
+use super::state_keyed::*;
+use super::unit::{Apart, Paired};
+use super::{reference, run};
+use crate::aes::block::{Block, Sets};
+use crate::aes::portable::Tables;
+use crate::cpu::*;
+use crate::engine::{KernelRow, KernelTable, kernel, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::{Xmm, Ymm, Zmm};
+
+/// The kernel that gives each cipher call a `$block` of its own.
+macro_rules! apart {
+    ($name:expr, $token:ty, $block:ty, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!(
+            $name, $token, lanes: <$block as Block>::LANES, cost: [$cost],
+            run::<$construction, Apart<$block>, _, $pieces>
+        )
+    };
+}
+
+/// The kernels that all constructions have, in the order of their costs, and then the construction's
+/// own. `pieces` is the size of a block; `sets` is how many wide registers it takes to fill the core.
+macro_rules! kernels {
+    (
+        $table:ident: $construction:ty, $reference:ident, pieces: $pieces:literal, sets: $sets:literal,
+        [$plain:literal, $portable:literal, $one:literal, $ymm:literal, $zmm:literal]
+        $(, $own:ident: $own_cost:literal)*
+    ) => {
+        pub(super) static $table: KernelTable = KernelTable::new(&[
+            KernelRow {
+                constant_time: false,
+                ..reference!(block: 16 * $pieces, cost: [$plain], reference::$reference)
+            },
+            KernelRow {
+                constant_time: false,
+                ..apart!("portable", Portable, Tables, $construction, $pieces, $portable)
+            },
+            #[cfg(x86_simd)]
+            apart!("aes-ni", AesNi, Xmm<AesNi>, $construction, $pieces, $one),
+            $(#[cfg(x86_simd)] own!($own, $construction, $pieces, $own_cost),)*
+            #[cfg(x86_simd)]
+            apart!(const { ["vaes-x2", "vaes-x4", "vaes-x6"][$sets - 1] }, Vaes, Sets<Ymm<Vaes>, $sets>, $construction, $pieces, $ymm),
+            #[cfg(x86_simd)]
+            apart!(const { ["vaes512-x4", "vaes512-x8", "vaes512-x12"][$sets - 1] }, Vaes512, Sets<Zmm<Vaes512>, $sets>, $construction, $pieces, $zmm),
+        ]);
+    };
+}
+
+/// Kernels that only some constructions gain from.
+macro_rules! own {
+    (two, $construction:ty, $pieces:literal, $cost:literal) => {
+        apart!("aes-ni-x2", AesNi, Sets<Xmm<AesNi>, 2>, $construction, $pieces, $cost)
+    };
+    (ternary, $construction:ty, $pieces:literal, $cost:literal) => {
+        apart!("aes-avx512", Vaes512, Xmm<Vaes512>, $construction, $pieces, $cost)
+    };
+    (paired, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!("vaes", Vaes, lanes: 1, cost: [$cost], run::<$construction, Paired<Ymm<Vaes>>, _, $pieces>)
+    };
+    (partly, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!(
+            "aes-ni-partly-pipelined", AesNi, lanes: 1, cost: [$cost],
+            partly_pipelined::<$construction, Xmm<AesNi>, $pieces>
+        )
+    };
+    (fully, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!(
+            "aes-ni-fully-pipelined", AesNi, lanes: 1, cost: [$cost],
+            fully_pipelined::<$construction, Xmm<AesNi>, Sets<Xmm<AesNi>, 2>, $pieces, 2>
+        )
+    };
+    (wide, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!(
+            "vaes-fully-pipelined", Vaes, lanes: 1, cost: [$cost],
+            fully_pipelined::<$construction, Xmm<Vaes>, Ymm<Vaes>, $pieces, 2>
+        )
+    };
+}
+
+kernels!(DM_RIJNDAEL256: DaviesMeyer, dm_rijndael256, pieces: 2, sets: 1, [12700, 930, 189, 192, 206], two: 247, partly: 164, fully: 188, wide: 157);
+kernels!(MJH: Mjh, mjh, pieces: 1, sets: 2, [9000, 500, 73, 130, 141], two: 125, partly: 65, fully: 68, wide: 50);
+kernels!(MJH_DOUBLE: Mjh, mjh_double, pieces: 2, sets: 2, [12000, 620, 80, 126, 164], two: 124, partly: 68, fully: 76, wide: 62);
+
+kernels!(ABREAST_DM: AbreastDm, abreast_dm, pieces: 1, sets: 1, [12000, 760, 153, 116, 127], two: 164, paired: 110);
+kernels!(TANDEM_DM: TandemDm, tandem_dm, pieces: 1, sets: 2, [12000, 760, 209, 232, 257], two: 241);
+kernels!(HIROSE: Hirose, hirose, pieces: 1, sets: 2, [12000, 610, 115, 127, 155], two: 130, ternary: 108);
+kernels!(MDC2_AES: Mdc2, mdc2_aes, pieces: 1, sets: 2, [9000, 600, 121, 151, 171], two: 157, paired: 110);
+kernels!(KNUDSEN_PRENEEL: KnudsenPreneel, knudsen_preneel, pieces: 2, sets: 1, [24000, 1540, 168, 173, 218], paired: 128);
+kernels!(PEYRIN1: Peyrin1, peyrin1, pieces: 1, sets: 1, [23000, 1200, 143, 145, 154], paired: 123);
+kernels!(PEYRIN2: Peyrin2, peyrin2, pieces: 2, sets: 1, [30000, 1700, 154, 155, 190], paired: 131);
+kernels!(QPB_DBL: QpbDbl, qpb_dbl, pieces: 1, sets: 2, [18000, 1560, 116, 183, 218], two: 149, ternary: 106);
+
+kernels!(LP231: Lp231, lp231, pieces: 2, sets: 2, [21000, 1930, 248, 328, 370], two: 309);
+kernels!(SHRIMPTON_STAM: ShrimptonStam, shrimpton_stam, pieces: 2, sets: 2, [21000, 1920, 242, 304, 345], two: 295);
+kernels!(LP362: Lp362, lp362, pieces: 1, sets: 3, [29000, 1050, 114, 168, 244], two: 146);
+kernels!(LANE_STAR: LaneStar, lane_star, pieces: 4, sets: 1, [55000, 5440, 330, 457, 435], paired: 283);
+kernels!(LUFFA_STAR: LuffaStar, luffa_star, pieces: 2, sets: 1, [21000, 1960, 155, 179, 188], paired: 144);
