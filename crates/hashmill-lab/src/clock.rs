@@ -41,7 +41,8 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-fn hertz() -> f64 {
+/// The core's present rate.
+pub fn hertz() -> f64 {
     let chain = || {
         (0..PASSES).fold(0, |sum, _| add_repeatedly(sum, 0x9e37_79b9_7f4a_7c15));
     };

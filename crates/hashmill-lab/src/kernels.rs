@@ -1,23 +1,15 @@
 //! `hashmill-lab kernels`: core cycles per byte for every kernel.
 
-use std::hint::black_box;
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hashmill::{Algorithm, Kernel};
 use serde::Serialize;
 
-use crate::clock::{self, Timing};
-use crate::messages::Messages;
 use crate::system::{self, Cpus};
-use crate::{table, units};
-
-/// A sample hashes at least this much, so that the cost of one call does not show.
-const SAMPLE_BYTES: usize = 128 * units::KIB;
-/// A kernel runs this long before the next takes its turn, which lets caches and vector units warm.
-const TURN: Duration = Duration::from_millis(2);
-const FEWEST_TURNS: usize = 3;
+use crate::timing::{self, Speed};
+use crate::{clock, table, units};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -57,13 +49,6 @@ struct KernelSpeeds {
     lanes: usize,
     default_for: Vec<&'static str>,
     speeds: Vec<Speed>,
-}
-
-#[derive(Serialize)]
-struct Speed {
-    message_bytes: usize,
-    cycles_per_byte: f64,
-    gigahertz: f64,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -111,7 +96,7 @@ fn measure(kernels: &[Kernel], options: &Options) -> Result<Vec<KernelSpeeds>> {
     let mut rows: Vec<_> = kernels.iter().map(|&kernel| describe(kernel)).collect();
     let budget = Duration::from_millis(options.millis.into());
     for &size in &options.sizes {
-        for (row, speed) in rows.iter_mut().zip(race(kernels, size, budget)?) {
+        for (row, speed) in rows.iter_mut().zip(timing::kernels(kernels, size, budget)?) {
             row.speeds.push(speed);
         }
     }
@@ -126,62 +111,6 @@ fn describe(kernel: Kernel) -> KernelSpeeds {
         lanes: kernel.lanes(),
         default_for: defaults.iter().filter(|(_, is)| *is).map(|(work, _)| *work).collect(),
         speeds: Vec::new(),
-    }
-}
-
-/// Lets the kernels take turns on messages of one size, and keeps each one's best sample.
-fn race(kernels: &[Kernel], size: usize, budget: Duration) -> Result<Vec<Speed>> {
-    let algorithm = kernels[0].algorithm();
-    let count_for = |kernel: &Kernel| SAMPLE_BYTES.div_ceil(size).next_multiple_of(kernel.lanes());
-    let messages = Messages::new(kernels.iter().map(count_for).max().unwrap_or(0), size);
-    let messages = messages.slices();
-    let mut expected = Vec::new();
-    for message in &messages {
-        expected.extend_from_slice(algorithm.digest(message).as_ref());
-    }
-
-    let mut samples = vec![Vec::new(); kernels.len()];
-    let start = Instant::now();
-    let mut turns = 0;
-    while turns < FEWEST_TURNS || start.elapsed() < budget {
-        for (kernel, samples) in kernels.iter().zip(&mut samples) {
-            let digests = take_turn(*kernel, &messages[..count_for(kernel)], samples)?;
-            ensure!(
-                expected.starts_with(&digests),
-                "{algorithm}: kernel {} disagrees with the default on messages of {}",
-                kernel.name(),
-                units::size(size)
-            );
-        }
-        turns += 1;
-    }
-
-    let speed = |(kernel, samples): (&Kernel, Vec<Timing>)| {
-        // Choosing by time, not by cycles, keeps a low calibration from winning.
-        let best = samples.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let best = best.expect("every turn takes a sample");
-        Speed {
-            message_bytes: size,
-            cycles_per_byte: best.cycles() / (count_for(kernel) * size) as f64,
-            gigahertz: best.hertz / 1e9,
-        }
-    };
-    Ok(kernels.iter().zip(samples).map(speed).collect())
-}
-
-/// Adds to `samples` for the length of a turn, and returns the digests.
-fn take_turn(kernel: Kernel, messages: &[&[u8]], samples: &mut Vec<Timing>) -> Result<Vec<u8>> {
-    let mut digests = vec![0; messages.len() * kernel.algorithm().digest_size()];
-    let start = Instant::now();
-    loop {
-        let mut outcome = Ok(());
-        samples.push(clock::time(|| {
-            outcome = kernel.digest_many(black_box(messages), black_box(&mut digests));
-        }));
-        outcome?;
-        if start.elapsed() >= TURN {
-            return Ok(digests);
-        }
     }
 }
 

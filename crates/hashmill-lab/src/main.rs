@@ -1,11 +1,14 @@
 //! The `hashmill-lab` command: measures hashmill on this machine.
 
+mod aes;
 mod clock;
 mod compare;
 mod kernels;
 mod messages;
+mod sheet;
 mod system;
 mod table;
+mod timing;
 mod units;
 
 use std::io;
@@ -21,6 +24,8 @@ enum Subcommand {
     Kernels(kernels::Options),
     /// Run hashmill beside other tools and libraries, and check that the digests agree
     Compare(compare::Options),
+    /// Predict each AES construction's speed from its cipher calls, and measure it
+    Aes(aes::Options),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +36,7 @@ fn main() -> ExitCode {
     let outcome = match subcommand {
         Subcommand::Kernels(options) => kernels::run(&options),
         Subcommand::Compare(options) => compare::run(&options),
+        Subcommand::Aes(options) => aes::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -14,6 +14,7 @@ use super::data::Files;
 use super::digests::Digests;
 use super::peers::tools::Tool;
 use super::race::{Contestant, Field, Outcome, Unit};
+use crate::clock;
 
 /// Room for file names and their pointers in one command line: half of Linux's usual limit.
 const ARGUMENT_BYTES: usize = if cfg!(target_os = "linux") { 1 << 20 } else { 1 << 17 };
@@ -147,12 +148,16 @@ impl Run<'_> {
                 Some(file) => file.try_clone()?.into(),
                 None => Stdio::null(),
             });
+            let hertz = if unit == Unit::CyclesPerByte { clock::hertz() } else { 0.0 };
             let start = Instant::now();
             let status = command.status().context("cannot start")?;
             let seconds = start.elapsed().as_secs_f64();
             ensure!(status.success(), "{status}: {}", first_line(&fs::read(&errors)?));
             cost = match unit {
                 Unit::PeakBytes => read_peak(&peak)?.max(cost),
+                Unit::CyclesPerByte => {
+                    cost + seconds * hertz.max(clock::hertz()) / files.total_bytes()? as f64
+                }
                 _ => cost + seconds,
             };
         }

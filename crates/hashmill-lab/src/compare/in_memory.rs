@@ -27,7 +27,6 @@ pub struct Interface {
 
 impl Interface {
     /// For a library that takes one message at a time, and writes its digest.
-    #[cfg(feature = "peers")]
     pub fn one_by_one(name: &str, digest: impl Fn(&[u8], &mut [u8]) + 'static) -> Self {
         let digest_many = move |messages: &[&[u8]], out: &mut [u8]| {
             let digests = out.chunks_mut(out.len() / messages.len());

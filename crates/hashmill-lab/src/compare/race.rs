@@ -26,6 +26,7 @@ pub enum Unit {
     Seconds,
     SecondsPerMessage,
     PeakBytes,
+    CyclesPerByte,
 }
 
 /// A contestant's lowest cost.

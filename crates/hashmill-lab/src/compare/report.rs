@@ -15,6 +15,7 @@ pub enum Target {
     /// The fastest peer's time divided by hashmill's is at least this.
     RatioAtLeast(f64),
     PeakBytesUnder(usize),
+    CyclesPerByteAtMost(f64),
 }
 
 #[derive(Serialize)]
@@ -44,6 +45,7 @@ impl Row {
         let met = target.and_then(|target| match target {
             Target::RatioAtLeast(least) => Some(ratio? >= least),
             Target::PeakBytesUnder(limit) => Some(outcome.hashmill? < limit as f64),
+            Target::CyclesPerByteAtMost(most) => Some(outcome.hashmill? <= most),
         });
         Self { group, case: case.into(), outcome, ratio, target, met, failure }
     }
@@ -66,6 +68,7 @@ impl Row {
         let target = self.target.map(|target| match target {
             Target::RatioAtLeast(least) => format!("{least:.2}"),
             Target::PeakBytesUnder(limit) => units::size(limit),
+            Target::CyclesPerByteAtMost(most) => cost(most, Unit::CyclesPerByte),
         });
         vec![
             format!("  {}", self.case),
@@ -127,8 +130,10 @@ impl Report {
 }
 
 fn cost(cost: f64, unit: Unit) -> String {
-    if unit == Unit::PeakBytes {
-        return format!("{:.1} MiB", cost / units::MIB as f64);
+    match unit {
+        Unit::PeakBytes => return format!("{:.1} MiB", cost / units::MIB as f64),
+        Unit::CyclesPerByte => return format!("{cost:.2} c/B"),
+        Unit::Seconds | Unit::SecondsPerMessage => {}
     }
     let (scale, name) = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")]
         .into_iter()

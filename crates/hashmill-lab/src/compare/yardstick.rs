@@ -26,12 +26,7 @@ pub fn race(
     witnesses: &[Library],
 ) -> Result<Outcome> {
     let (ours, theirs) = ([algorithm], [yardstick]);
-    let mut field = Field::default();
-    let mut witness = first_witness(lab, algorithm, witnesses, &mut field.notes)?;
-    let digests = sample(&mut witness, algorithm, files)?;
-    field.notes.push(format!("{algorithm} digests are checked against {}", witness.name));
-    field.witnesses.push((witness.name, digests));
-
+    let mut field = witnessed(lab, algorithm, files, witnesses)?;
     let job = Job::timed(lab, &ours, files)?;
     let openssl = tools::openssl(&theirs).with_context(|| format!("OpenSSL has no {yardstick}"))?;
     let pace = Job { algorithms: &theirs, ..job }.run(openssl);
@@ -43,7 +38,23 @@ pub fn race(
     field.race(lab, job.unit, &mut job.hashmill(1)?)
 }
 
-/// The first of `libraries` that is at hand, or else the algorithm's reference kernel.
+/// A field with no peer yet, in which one of `witnesses` has hashed some of the files.
+pub fn witnessed<'a>(
+    lab: &Lab,
+    algorithm: Algorithm,
+    files: &Files,
+    witnesses: &[Library],
+) -> Result<Field<'a>> {
+    let mut field = Field::default();
+    let mut witness = first_witness(lab, algorithm, witnesses, &mut field.notes)?;
+    let digests = sample(&mut witness, algorithm, files)?;
+    field.notes.push(format!("{algorithm} digests are checked against {}", witness.name));
+    field.witnesses.push((witness.name, digests));
+    Ok(field)
+}
+
+/// The first of `libraries` that is at hand, or else the algorithm's plainest kernel that is quick
+/// enough for large files.
 fn first_witness(
     lab: &Lab,
     algorithm: Algorithm,
@@ -57,11 +68,12 @@ fn first_witness(
             Err(reason) => notes.push(format!("skipped {reason:#}")),
         }
     }
-    let reference = algorithm.kernels().find(|kernel| kernel.name() == "reference");
-    let reference = reference.with_context(|| format!("nothing can confirm {algorithm}"))?;
+    let plain =
+        ["portable", "table64", "u64-basic"].iter().find_map(|name| algorithm.kernel(name).ok());
+    let plain = plain.with_context(|| format!("nothing can confirm {algorithm}"))?;
     Ok(Interface {
-        name: "the reference kernel".into(),
-        digest_many: Box::new(move |messages, out| Ok(reference.digest_many(messages, out)?)),
+        name: format!("the {plain} kernel"),
+        digest_many: Box::new(move |messages, out| Ok(plain.digest_many(messages, out)?)),
     })
 }
 

@@ -1,5 +1,6 @@
 //! The cases and their targets. A new group is one file and one row of [`GROUPS`].
 
+mod aes;
 mod commands;
 mod cores;
 mod groestl_luffa;
@@ -26,6 +27,7 @@ pub const GROUPS: &[Group] = &[
     commands::GROUP,
     libraries::GROUP,
     groestl_luffa::GROUP,
+    aes::GROUP,
     startup::GROUP,
     memory::GROUP,
     cores::GROUP,
@@ -74,7 +76,7 @@ impl Case {
     }
 
     /// The command, at `multiple` times the speed of OpenSSL's `yardstick` or better. One of
-    /// `witnesses`, or else the reference kernel, confirms its digests.
+    /// `witnesses`, or else a portable kernel, confirms its digests.
     fn against_yardstick(
         algorithm: &'static str,
         set: FileSet,
