@@ -45,6 +45,10 @@ pub(crate) struct Entry {
 }
 
 macro_rules! entry {
+    ($name:literal, $tag:literal, $security:ident, $spec:expr, tree) => {{
+        use $crate::code_based::rfsb::tree_stream::{digest, digest_many};
+        Entry { digest, digest_many, ..entry!($name, $tag, $security, $spec) }
+    }};
     ($name:literal, $tag:literal, $security:ident, $spec:expr) => {{
         use $crate::engine::{batch, digest_one};
         const STATE: usize = $spec.iv.len();

@@ -7,7 +7,7 @@ macro_rules! catalog {
     ($(
         #[cfg($built:meta)]
         $(#[doc = $doc:literal])+
-        $variant:ident: $name:literal, $tag:literal, $security:ident, $($spec:ident)::+;
+        $variant:ident: $name:literal, $tag:literal, $security:ident, $($spec:ident)::+ $(, $mode:ident)?;
     )+) => {
         /// A hash function. Its digests never change.
         ///
@@ -36,7 +36,7 @@ macro_rules! catalog {
             #[inline]
             pub(crate) fn entry(self) -> &'static Entry {
                 static ENTRIES: [Entry; Algorithm::ALL.len()] =
-                    [$(#[cfg($built)] entry!($name, $tag, $security, crate::$($spec)::+),)+];
+                    [$(#[cfg($built)] entry!($name, $tag, $security, crate::$($spec)::+ $(, $mode)?),)+];
                 &ENTRIES[self as usize]
             }
 
@@ -49,7 +49,7 @@ macro_rules! catalog {
             };
         }
 
-        $(#[cfg($built)] typed!($(#[doc = $doc])+ $variant, crate::$($spec)::+);)+
+        $(#[cfg($built)] typed!($(#[doc = $doc])+ $variant, crate::$($spec)::+ $(, $mode)?);)+
     };
 }
 
@@ -134,6 +134,29 @@ catalog! {
     #[cfg(feature = "luffa")]
     /// Luffa-512, version 2, as in the second round of the SHA-3 competition. Experimental.
     Luffa512: "luffa512", "LUFFA512", Experimental, luffa::SPEC_512;
+
+    #[cfg(feature = "rfsb")]
+    /// RFSB-509, with SHA-256 as its output filter, as in its designers' code. Experimental.
+    Rfsb509: "rfsb509", "RFSB509", Experimental, code_based::rfsb::SPEC;
+    #[cfg(feature = "rfsb")]
+    /// RFSB-509 over a tree of 4 KiB leaves. Experimental.
+    Rfsb509Tree: "rfsb509-tree", "RFSB509-TREE", Experimental, code_based::rfsb::SPEC, tree;
+
+    #[cfg(feature = "fsb")]
+    /// FSB-160, as in the first round of the SHA-3 competition. Experimental.
+    Fsb160: "fsb160", "FSB160", Experimental, code_based::fsb::SPEC_160;
+    #[cfg(feature = "fsb")]
+    /// FSB-224, as in the first round of the SHA-3 competition. Experimental.
+    Fsb224: "fsb224", "FSB224", Experimental, code_based::fsb::SPEC_224;
+    #[cfg(feature = "fsb")]
+    /// FSB-256, as in the first round of the SHA-3 competition. Experimental.
+    Fsb256: "fsb256", "FSB256", Experimental, code_based::fsb::SPEC_256;
+    #[cfg(feature = "fsb")]
+    /// FSB-384, as in the first round of the SHA-3 competition. Experimental.
+    Fsb384: "fsb384", "FSB384", Experimental, code_based::fsb::SPEC_384;
+    #[cfg(feature = "fsb")]
+    /// FSB-512, as in the first round of the SHA-3 competition. Experimental.
+    Fsb512: "fsb512", "FSB512", Experimental, code_based::fsb::SPEC_512;
 
     #[cfg(feature = "aes-based")]
     /// Davies-Meyer on Rijndael-256. Experimental.

@@ -168,6 +168,16 @@ pub(crate) trait Token: Copy {
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
 }
 
+/// The tests of kernels are under `tests/`. The build for unit tests leaves kernels out, which
+/// saves compiling them all twice.
+macro_rules! assert_kernels_are_built {
+    () => {
+        if const { cfg!(test) } {
+            unreachable!("unit tests cannot run kernels");
+        }
+    };
+}
+
 /// The token of code that runs anywhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -182,6 +192,7 @@ impl Token for Portable {
 
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        assert_kernels_are_built!();
         kernel()
     }
 }
@@ -212,6 +223,7 @@ macro_rules! token {
 
             #[inline(always)]
             fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+                assert_kernels_are_built!();
                 // As a method of the closure, the kernel is compiled with the closure's module,
                 // in parallel with the others.
                 trait Enter<R> {

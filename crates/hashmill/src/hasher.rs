@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+#[cfg(feature = "rfsb")]
+use crate::code_based::rfsb::tree_stream::TreeStream;
 use crate::engine::{Plan, Spec, Stream};
 use crate::{Algorithm, Digest, Error, Kernel};
 
@@ -20,12 +22,21 @@ pub struct Hasher {
     pub(crate) algorithm: Algorithm,
     pub(crate) plan: Plan,
     pub(crate) stream: Stream<{ Algorithm::CAPACITY.0 }, { Algorithm::CAPACITY.1 }>,
+    /// Takes the place of `stream` for the one algorithm that is no chain. It is too large to inline.
+    #[cfg(feature = "rfsb")]
+    tree: Option<alloc::boxed::Box<TreeStream>>,
 }
 
 impl Hasher {
     /// Starts an empty message.
     pub fn new(algorithm: Algorithm) -> Self {
-        Self { algorithm, plan: algorithm.plan(), stream: Stream::new(&algorithm.entry().spec) }
+        Self {
+            algorithm,
+            plan: algorithm.plan(),
+            stream: Stream::new(&algorithm.entry().spec),
+            #[cfg(feature = "rfsb")]
+            tree: (algorithm == Algorithm::Rfsb509Tree).then(|| TreeStream::new().into()),
+        }
     }
 
     /// Starts an empty message that only `kernel` will hash, alone or among many.
@@ -44,17 +55,33 @@ impl Hasher {
 
     /// Appends `data` to the message.
     pub fn update(&mut self, data: &[u8]) {
+        #[cfg(feature = "rfsb")]
+        if let Some(tree) = &mut self.tree {
+            return tree.update(self.plan, data);
+        }
         self.stream.update(self.spec(), self.plan, data);
     }
 
     /// The digest of the message so far. More may be appended afterwards.
     pub fn finalize(&self) -> Digest {
+        #[cfg(feature = "rfsb")]
+        if let Some(tree) = &self.tree {
+            return tree.finalize(self.plan);
+        }
         (self.algorithm.entry().finalize)(self.plan, self.stream.ending(self.spec()))
     }
 
     /// Empties the message.
     pub fn reset(&mut self) {
-        self.stream = Stream::new(self.spec());
+        *self = Self { plan: self.plan, ..Self::new(self.algorithm) };
+    }
+
+    /// Whether the message is in `stream`, where the lanes can reach it.
+    pub(crate) fn is_chain(&self) -> bool {
+        #[cfg(feature = "rfsb")]
+        return self.tree.is_none();
+        #[cfg(not(feature = "rfsb"))]
+        true
     }
 
     pub(crate) fn spec(&self) -> &'static Spec {

@@ -37,6 +37,8 @@
 //! | `groestl` | yes | Grøstl |
 //! | `luffa` | no | Luffa |
 //! | `aes-based` | no | the sixteen constructions on AES and Rijndael-256 |
+//! | `rfsb` | no | RFSB-509, its tree mode, and the `rfsb` module; needs `alloc` |
+//! | `fsb` | no | FSB, with its table of 266 KiB |
 //! | `all-algorithms` | no | every family |
 //! | `digest-0-11` | no | the traits of the `digest` crate, and so HMAC, for each type |
 //!
@@ -96,6 +98,8 @@ mod words;
 mod aes_based;
 #[cfg(feature = "sha2")]
 mod bitcoin;
+#[cfg(any(feature = "rfsb", feature = "fsb"))]
+mod code_based;
 #[cfg(feature = "groestl")]
 mod groestl;
 #[cfg(feature = "luffa")]
@@ -109,6 +113,8 @@ mod stitch;
 
 pub use algorithm::Security;
 pub use catalog::*;
+#[cfg(feature = "rfsb")]
+pub use code_based::rfsb::{self, tree_stream::Rfsb509Tree};
 pub use digest::Digest;
 pub use error::{Error, Name};
 pub use hasher::Hasher;

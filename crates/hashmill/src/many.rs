@@ -42,8 +42,8 @@ fn update_all(jobs: &mut [(&mut Hasher, &[u8])]) {
     // Longest first, so that no long message is left to finish alone.
     jobs.sort_unstable_by_key(|(hasher, data)| (team(hasher), Reverse(data.len())));
     for jobs in jobs.chunk_by_mut(|one, next| team(one.0) == team(next.0)) {
-        if let [(hasher, data)] = jobs {
-            hasher.update(data);
+        if jobs.len() == 1 || !jobs[0].0.is_chain() {
+            jobs.iter_mut().for_each(|(hasher, data)| hasher.update(data));
             continue;
         }
         let (spec, plan) = (jobs[0].0.spec(), jobs[0].0.plan);
@@ -82,9 +82,9 @@ fn finalize_all(mut hashers: Vec<(usize, &Hasher)>) -> Vec<Digest> {
     let mut digests = vec![Digest::new(&[]); hashers.len()];
     hashers.sort_by_key(|(_, hasher)| team(hasher));
     for hashers in hashers.chunk_by(|one, next| team(one.1) == team(next.1)) {
-        let (index, first) = hashers[0];
-        if hashers.len() == 1 {
-            digests[index] = first.finalize();
+        let first = hashers[0].1;
+        if hashers.len() == 1 || !first.is_chain() {
+            hashers.iter().for_each(|(index, hasher)| digests[*index] = hasher.finalize());
             continue;
         }
         let spec = first.spec();

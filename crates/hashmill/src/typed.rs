@@ -1,6 +1,8 @@
 //! The type of each algorithm. It never touches the catalog, so it links that algorithm alone.
 
 macro_rules! typed {
+    // A mode other than a chain brings its own type.
+    ($(#[doc = $doc:literal])+ $name:ident, $spec:expr, $mode:ident) => {};
     ($(#[doc = $doc:literal])+ $name:ident, $spec:expr) => {
         $(#[doc = $doc])+
         ///
@@ -48,24 +50,31 @@ macro_rules! typed {
                 }
             }
 
-            impl Default for $name {
-                #[inline]
-                fn default() -> Self {
-                    Self::new()
-                }
-            }
-
-            impl core::fmt::Debug for $name {
-                fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                    formatter.debug_struct(stringify!($name)).finish_non_exhaustive()
-                }
-            }
-
-            $crate::hasher::write_by_update!($name);
-
-            #[cfg(feature = "digest-0-11")]
-            $crate::traits::implement_traits!($name);
+            $crate::typed::common_traits!($name);
         };
     };
 }
 pub(crate) use typed;
+
+macro_rules! common_traits {
+    ($name:ident) => {
+        impl Default for $name {
+            #[inline]
+            fn default() -> Self {
+                Self::new()
+            }
+        }
+
+        impl core::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                formatter.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+
+        $crate::hasher::write_by_update!($name);
+
+        #[cfg(feature = "digest-0-11")]
+        $crate::traits::implement_traits!($name);
+    };
+}
+pub(crate) use common_traits;

@@ -13,6 +13,8 @@ pub(crate) enum Padding {
     BlocksBe64 { block_size: usize },
     /// No length at all.
     Marker,
+    /// No `80`, and the length in bytes, as 8 little-endian bytes.
+    BytesLe64,
 }
 
 impl Padding {
@@ -22,6 +24,7 @@ impl Padding {
         match self {
             Self::BitsLe64 | Self::BitsBe64 | Self::BlocksBe64 { .. } => 9,
             Self::Marker => 1,
+            Self::BytesLe64 => 8,
             Self::BitsBe128 => 17,
         }
     }
@@ -45,6 +48,10 @@ impl Padding {
                 );
             }
             Self::Marker => {}
+            Self::BytesLe64 => {
+                padded[tail.len()] = 0;
+                end_with(padded, length.to_le_bytes());
+            }
         }
     }
 }

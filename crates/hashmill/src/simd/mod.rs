@@ -13,6 +13,7 @@ mod pieces;
 mod register;
 mod rotate;
 mod scalar;
+mod slide;
 mod vector;
 #[cfg(x86_simd)]
 pub(crate) mod x86;
@@ -23,6 +24,7 @@ pub(crate) use pair::{X2, X3, X4};
 pub(crate) use pieces::TwoPieces;
 pub(crate) use register::Register;
 pub(crate) use rotate::RotateBytes;
+pub(crate) use slide::Slide;
 pub(crate) use vector::{U32s, U64s, transpose};
 
 #[cfg(x86_simd)]

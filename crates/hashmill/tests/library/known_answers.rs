@@ -8,8 +8,11 @@ use hashmill::{Algorithm, Error, Hasher};
 
 use crate::support::*;
 
-const PATTERN_VECTORS: &[&str] =
-    &[include_str!("../vectors/classic.tsv"), include_str!("../vectors/aes-constructions.tsv")];
+const PATTERN_VECTORS: &[&str] = &[
+    include_str!("../vectors/classic.tsv"),
+    include_str!("../vectors/aes-constructions.tsv"),
+    include_str!("../vectors/code-based.tsv"),
+];
 
 /// Algorithm, message and digest, for the algorithms that are built in.
 fn rows(table: &str) -> impl Iterator<Item = (Algorithm, &str, &str)> {
@@ -19,7 +22,7 @@ fn rows(table: &str) -> impl Iterator<Item = (Algorithm, &str, &str)> {
         };
         match name.parse() {
             Ok(algorithm) => Some((algorithm, message, digest)),
-            Err(Error::NotBuiltIn { .. } | Error::UnknownAlgorithm { .. }) => None,
+            Err(Error::NotBuiltIn { .. }) => None,
             Err(error) => panic!("{error}"),
         }
     })
@@ -58,8 +61,7 @@ fn published_answers() {
     let table = fs::read_to_string(folder.join("published.tsv")).unwrap();
     assert!(rows(&table).count() > 0);
     for (algorithm, hex, digest) in rows(&table) {
-        let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
-        check(algorithm, &(0..hex.len()).step_by(2).map(byte).collect::<Vec<_>>(), digest);
+        check(algorithm, &from_hex(hex), digest);
     }
 }
 
@@ -91,4 +93,14 @@ fn messages_past_four_gibibytes() {
         }
     }
     assert!(checked > 0 || algorithms.is_empty());
+}
+
+#[test]
+#[cfg(all(feature = "fsb", feature = "sha2"))]
+fn the_table_of_fsb_is_its_designers() {
+    let digest = hashmill::Sha256::digest(include_bytes!("../../src/code_based/fsb/pi.bin"));
+    assert_eq!(
+        digest.to_string(),
+        "6fc367421680648df07591d51c9346bf8e41f705c4e6f01c2e34587b820ed408"
+    );
 }

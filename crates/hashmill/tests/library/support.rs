@@ -28,6 +28,11 @@ pub fn random_bytes(rng: &mut Rng, length: usize) -> Vec<u8> {
     bytes
 }
 
+pub fn from_hex(hex: &str) -> Vec<u8> {
+    let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+    (0..hex.len()).step_by(2).map(byte).collect()
+}
+
 /// The message of the vector files.
 pub fn pattern(length: usize) -> Vec<u8> {
     (0..length).map(|i| (i % 251) as u8).collect()

@@ -131,6 +131,7 @@ mod gather;
 mod pieces;
 mod rotate;
 mod sha;
+mod slide;
 mod xmm;
 mod ymm;
 mod zmm;

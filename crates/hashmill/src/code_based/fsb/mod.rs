@@ -1,0 +1,119 @@
+//! FSB, the SHA-3 candidate of Augot, Finiasz, Gaborit, Manuel and Sendrier (2008).
+//!
+//! Strings of bits are big-endian. Each byte of the state, with a few bits of the block, picks a
+//! column: a vector from the digits of π, rotated. The new state is the sum of those columns.
+
+#[cfg(feature = "std")]
+mod doubled;
+mod reference;
+mod unreduced;
+mod whirlpool;
+
+use crate::code_based::limbs::Integers;
+use crate::cpu::*;
+use crate::engine::{KernelRow, KernelTable, Padding, Spec, kernel, reference};
+#[cfg(x86_simd)]
+use crate::simd::x86::{Ymm, Zmm};
+use crate::unroll::unroll;
+
+/// Made by `make_pi.py`.
+const PI: &[u8; 272_384] = include_bytes!("pi.bin");
+
+/// Zeros on each side of a table, for loads of whole registers.
+const MARGIN: usize = 128;
+
+static PADDED_PI: [u8; PI.len() + 2 * MARGIN] = {
+    let mut padded = [0; _];
+    padded.split_at_mut(MARGIN).1.split_at_mut(PI.len()).0.copy_from_slice(PI);
+    padded
+};
+
+/// One size of FSB: `W` bytes of state, vectors of `P` bits, and `U` bits of block for each column.
+struct Size<const W: usize, const P: usize, const U: usize>;
+
+impl<const W: usize, const P: usize, const U: usize> Size<W, P, U> {
+    const BLOCK: usize = W * U / 8;
+    /// The bytes from one vector to the next.
+    const STRIDE: usize = P.div_ceil(8);
+
+    /// For each column, the number of its vector, and how far that rotates.
+    #[inline(always)]
+    fn columns(state: &[u8], block: &[u8]) -> impl Iterator<Item = (u16, u16)> + use<W, P, U> {
+        let mut pieces = [0; W];
+        for (pieces, bytes) in
+            pieces.as_chunks_mut::<8>().0.iter_mut().zip(block.as_chunks::<U>().0)
+        {
+            let bits = bytes.iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            unroll!(j in 0..8 { pieces[j] = (bits >> (U * (7 - j))) as u8 % (1 << U) });
+        }
+        let (mut vectors, mut rotations) = ([0; W], [0; W]);
+        for i in 0..W {
+            let column = (i as u32) << (8 + U) | u32::from(pieces[i]) << 8 | u32::from(state[i]);
+            (vectors[i], rotations[i]) =
+                ((column / (8 * W as u32)) as u16, (column % (8 * W as u32)) as u16);
+        }
+        (0..W).map(move |i| (vectors[i], rotations[i]))
+    }
+}
+
+macro_rules! sizes {
+    ($($spec:ident: $digest:literal, <$w:literal, $p:literal, $u:literal>, $costs:expr;)+) => {
+        $(pub(crate) const $spec: Spec = {
+            type This = Size<$w, $p, $u>;
+            #[cfg(feature = "std")]
+            static DOUBLED: doubled::Table = doubled::Table::new();
+            macro_rules! row {
+                ($name:literal, $token:ty, $index:literal, $body:expr) => {
+                    KernelRow {
+                        constant_time: false,
+                        ..kernel!($name, $token, lanes: 1, cost: const { [$costs[$index]] }, $body)
+                    }
+                };
+            }
+            macro_rules! doubled {
+                ($name:literal, $token:ty, $index:literal, $limbs:ty) => {{
+                    #[inline(always)]
+                    fn compress(token: $token, state: &mut [u8], inputs: &[&[u8]]) {
+                        This::compress_doubled::<$limbs>(token, &DOUBLED, state, inputs);
+                    }
+                    row!($name, $token, $index, compress)
+                }};
+            }
+            static KERNELS: KernelTable = KernelTable::new(&[
+                KernelRow {
+                    constant_time: false,
+                    ..reference!(block: This::BLOCK, cost: const { [$costs[0]] }, This::compress_plainly)
+                },
+                row!("portable", Portable, 1, This::compress_unreduced::<Integers>),
+                #[cfg(all(x86_simd, feature = "std"))]
+                doubled!("avx2", Avx2, 2, Ymm<Avx2>),
+                #[cfg(all(x86_simd, feature = "std"))]
+                doubled!("avx512", Avx512, 3, Zmm<Avx512>),
+            ]);
+            Spec {
+                iv: &[0; $w],
+                block_size: This::BLOCK,
+                digest_size: $digest,
+                padding: Padding::BitsBe64,
+                finish: Some(|_, states| filter(states, $w)),
+                kernels: &KERNELS,
+            }
+        };)+
+    };
+}
+
+// The costs are in the order of the kernels, from an Intel Ice Lake.
+sizes! {
+    SPEC_160: 20, <80, 653, 6>, [63000, 2000, 1330, 1000];
+    SPEC_224: 28, <112, 907, 6>, [120000, 3300, 2600, 2000];
+    SPEC_256: 32, <128, 1061, 6>, [140000, 3700, 2450, 2150];
+    SPEC_384: 48, <184, 1483, 5>, [310000, 6800, 4750, 3050];
+    SPEC_512: 64, <248, 1987, 5>, [560000, 12000, 8400, 5200];
+}
+
+fn filter(states: &mut [u8], size: usize) {
+    for state in states.chunks_exact_mut(size) {
+        let digest = whirlpool::digest(state);
+        state[..digest.len()].copy_from_slice(&digest);
+    }
+}

@@ -1,0 +1,66 @@
+//! Chaining and padding, under any salt.
+
+use core::ptr;
+
+use super::kernels::{Compress, FOR_ANY_SALT, KERNELS};
+use super::matrix::{Matrix, STANDARD};
+use super::{BLOCK, SPEC, STATE, State};
+use crate::engine::{Plan, Stream};
+
+/// A message in progress, whose state an [`Absorber`] advances.
+pub(super) type Absorbing = Stream<STATE, BLOCK>;
+
+pub(super) const fn starting_from(state: State) -> Absorbing {
+    Stream { state, buffer: [0; BLOCK], buffered: 0, length: 0 }
+}
+
+/// A matrix, and the kernel to use it with.
+#[derive(Clone, Copy)]
+pub(super) struct Absorber<'a> {
+    matrix: &'a Matrix,
+    kernel: Compress,
+}
+
+impl<'a> Absorber<'a> {
+    pub(super) fn standard(plan: Plan) -> Self {
+        let index = KERNELS.rows.iter().position(|row| ptr::eq(row, plan.kernel_for(1)));
+        Self { matrix: &STANDARD, kernel: FOR_ANY_SALT[index.expect("a kernel of RFSB")] }
+    }
+
+    pub(super) fn fastest(matrix: &'a Matrix) -> Self {
+        Self { matrix, ..Self::standard(Plan::fastest(&KERNELS)) }
+    }
+
+    /// Whole blocks.
+    pub(super) fn compress(self, state: &mut State, blocks: &[u8]) {
+        (self.kernel)(self.matrix, state, blocks.as_chunks().0);
+    }
+
+    pub(super) fn update(self, stream: &mut Absorbing, mut data: &[u8]) {
+        if stream.complete_buffer(&SPEC, &mut data) {
+            self.compress(&mut stream.state, &stream.buffer);
+        }
+        let blocks = stream.keep_remainder(&SPEC, data);
+        self.compress(&mut stream.state, blocks);
+    }
+
+    /// The state after the padding.
+    pub(super) fn finish(self, stream: &Absorbing) -> State {
+        self.pad(stream.state, &stream.buffer[..stream.buffered], stream.length)
+    }
+
+    /// The state after a whole message and its padding.
+    pub(super) fn absorb(self, mut state: State, message: &[u8]) -> State {
+        let (blocks, tail) = message.as_chunks::<BLOCK>();
+        self.compress(&mut state, blocks.as_flattened());
+        self.pad(state, tail, message.len() as u64)
+    }
+
+    fn pad(self, mut state: State, tail: &[u8], length: u64) -> State {
+        let size = (tail.len() + SPEC.padding.overhead()).next_multiple_of(BLOCK);
+        let padded = &mut [0; 2 * BLOCK][..size];
+        SPEC.padding.write(padded, tail, length);
+        self.compress(&mut state, padded);
+        state
+    }
+}

@@ -1,0 +1,91 @@
+//! The kernels of RFSB-509. Each takes a matrix, so that it serves every salt. Costs are from an
+//! Intel Ice Lake.
+
+use super::matrix::{Matrix, STANDARD};
+use super::{BLOCK, State, horner, oblivious, on_the_fly, reference, shifted_sum};
+use crate::code_based::limbs::Integers;
+use crate::cpu::*;
+use crate::engine::{KernelRow, KernelTable};
+#[cfg(x86_simd)]
+use crate::simd::x86::{Xmm, Ymm, Zmm};
+
+pub(super) type Compress = fn(&Matrix, &mut State, &[[u8; BLOCK]]);
+
+/// `$body` as a function that is compiled with the features of `$token`.
+macro_rules! with {
+    ($token:ty, $body:expr) => {
+        |matrix, states, blocks| {
+            let token = <$token>::require();
+            token.run(
+                #[inline(always)]
+                move || $body(token, matrix, states, blocks),
+            )
+        }
+    };
+}
+
+macro_rules! kernels {
+    ($($(#[$built:meta])? $name:literal, $token:ty, $constant_time:literal, cost: $cost:expr, $compress:expr;)+) => {
+        /// In the order of [`KERNELS`].
+        pub(super) static FOR_ANY_SALT: &[Compress] = &[$($(#[$built])? $compress,)+];
+
+        /// The names alone, to count the rows that are built.
+        const NAMES: &[&str] = &[$($(#[$built])? $name,)+];
+
+        pub(super) static KERNELS: KernelTable = KernelTable::new(&[$($(#[$built])? KernelRow {
+            name: $name,
+            needs: <$token>::NEEDS,
+            lanes: 1,
+            costs: &$cost,
+            constant_time: $constant_time,
+            output: None,
+            compress: |state, inputs| {
+                let state = state.first_chunk_mut().expect("a whole state");
+                FOR_ANY_SALT[const { index_of($name) }](&STANDARD, state, inputs[0].as_chunks().0);
+            },
+        },)+]);
+    };
+}
+
+const fn index_of(name: &str) -> usize {
+    let mut index = 0;
+    while !NAMES[index].eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    index
+}
+
+kernels! {
+    "reference", Portable, false, cost: [15400], reference::compress;
+    "portable", Portable, false, cost: [810], |matrix, state, blocks| shifted_sum::compress::<Integers>(Portable, matrix, state, blocks);
+    #[cfg(x86_simd)]
+    "sse2-horner", Sse2, false, cost: [425], with!(Sse2, horner::compress::<Xmm<Sse2>>);
+    #[cfg(x86_simd)]
+    "sse2", Sse2, false, cost: [310], with!(Sse2, shifted_sum::compress::<Xmm<Sse2>>);
+    #[cfg(x86_simd)]
+    "avx2", Avx2, false, cost: [207], with!(Avx2, shifted_sum::compress::<Ymm<Avx2>>);
+    #[cfg(x86_simd)]
+    "avx512", Avx512, false, cost: [146], with!(Avx512, shifted_sum::compress::<Zmm<Avx512>>);
+    "scan", Portable, true, cost: [170000], oblivious::by_scanning;
+    "sorting-network", Portable, true, cost: [320000], oblivious::by_sorting;
+    #[cfg(x86_simd)]
+    "aes-ni", AesNi, true, cost: [2500], with!(AesNi, on_the_fly::compress::<Xmm<AesNi>>);
+    #[cfg(x86_simd)]
+    "vaes", Vaes, true, cost: [1300], with!(Vaes, on_the_fly::compress::<Ymm<Vaes>>);
+    #[cfg(x86_simd)]
+    "vaes512", Vaes512, true, cost: [1060], with!(Vaes512, on_the_fly::compress::<Zmm<Vaes512>>);
+}
+
+/// Makes each state from the one before it and a block's share.
+pub(super) fn compress_shares(matrix: &Matrix, states: &mut [State], shares: &[State]) {
+    type Variant = (Features, fn(&Matrix, &mut [State], &[State]));
+    const FASTEST_FIRST: &[Variant] = &[
+        #[cfg(x86_simd)]
+        (Avx512::NEEDS, with!(Avx512, shifted_sum::compress_shares::<Zmm<Avx512>>)),
+        #[cfg(x86_simd)]
+        (Avx2::NEEDS, with!(Avx2, shifted_sum::compress_shares::<Ymm<Avx2>>)),
+        (Portable::NEEDS, with!(Portable, shifted_sum::compress_shares::<Integers>)),
+    ];
+    let variant = FASTEST_FIRST.iter().find(|(needs, _)| needs.are_available());
+    variant.expect("the last runs anywhere").1(matrix, states, shares);
+}

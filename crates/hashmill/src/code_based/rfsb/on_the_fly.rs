@@ -1,0 +1,67 @@
+//! Entries computed by AES instructions when they are needed, so that no address depends on the
+//! message. Their reduction can wait for that of the sum.
+
+use super::matrix::Matrix;
+use super::shifted_sum::{store, sum};
+use super::{BLOCK, State, WEIGHT};
+use crate::aes::block::ZERO;
+use crate::aes::cipher::RoundKeys;
+use crate::simd::{Rijndael, Slide};
+use crate::unroll::{array, unroll};
+
+/// For each of sixteen bytes of the input, last first, the shuffle that makes it a counter.
+const COUNTERS: [[u8; 16]; 16] = {
+    let mut counters = [[ZERO; 16]; 16];
+    crate::unroll::const_for!(i in 0..16 => { counters[i][1] = 15 - i as u8 });
+    counters
+};
+
+/// For each of an entry's four pieces, that piece of the entry at every position.
+#[repr(align(64))]
+struct Pieces([[[u8; 16]; WEIGHT]; 4]);
+
+#[inline(always)]
+pub(super) fn compress<R: Rijndael + Slide>(
+    token: R::Token,
+    matrix: &Matrix,
+    state: &mut State,
+    blocks: &[[u8; BLOCK]],
+) {
+    let mut pieces = Pieces([[[0; 16]; WEIGHT]; 4]);
+    for block in blocks {
+        for run in 0..WEIGHT / 16 {
+            let bytes =
+                if run < 3 { &block.as_chunks().0[2 - run] } else { &state.as_chunks().0[6 - run] };
+            for first in (0..16).step_by(R::PIECES) {
+                let counters = R::load(token, COUNTERS[first..].as_flattened());
+                let entries = encrypt(matrix, R::splat_piece(token, bytes).shuffle(counters));
+                unroll!(t in 0..4 { entries[t].store(pieces.0[t][16 * run + first..].as_flattened_mut()) });
+            }
+        }
+        let sum = sum::<R, 0>(
+            token,
+            #[inline(always)]
+            |start, t| R::load(token, pieces.0[t][start..].as_flattened()),
+        );
+        store(sum, state);
+    }
+}
+
+/// The four pieces of each entry. They share two rounds: the paper's counter-mode caching.
+#[inline(always)]
+fn encrypt<R: Rijndael>(matrix: &Matrix, counters: R) -> [R; 4] {
+    let token = counters.token();
+    let mut key = matrix.key.key::<R>(token, 0);
+    let shared = counters.xor(key.piece(0)).aes_round(key.piece(1)).aes_round(key.piece(2));
+    let mut states: [R; 4] = array!(|t| if t == 0 {
+        shared
+    } else {
+        shared.xor(R::splat_piece(token, &matrix.offsets[t]))
+    });
+    unroll!(round in [3 4 5 6 7 8 9] {
+        let key = key.piece(round);
+        states = array!(|t| states[t].aes_round(key));
+    });
+    let key = key.piece(10);
+    array!(|t| states[t].aes_last_round(key))
+}

@@ -1,0 +1,191 @@
+//! `rfsb509-tree` as a stream. `docs/rfsb.md` defines the tree.
+
+use super::absorber::{Absorber, Absorbing, starting_from};
+use super::{Error, SPEC, STATE, State};
+use crate::engine::batch::Supply;
+use crate::engine::{Plan, Spec};
+use crate::typed::common_traits;
+use crate::{Digest, Sha256};
+
+/// The message bytes in a full leaf.
+pub(super) const LEAF: usize = 4096;
+
+// No compression gives these bits, so leaves, parents and chains cannot be confused.
+const LEAF_IV: State = marked(0x20);
+const PARENT_IV: State = marked(0x40);
+
+const fn marked(last: u8) -> State {
+    let mut state = [0; STATE];
+    state[STATE - 1] = last;
+    state
+}
+
+impl Absorber<'_> {
+    pub(super) fn leaf(self, data: &[u8]) -> State {
+        self.absorb(LEAF_IV, data)
+    }
+
+    pub(super) fn parent(self, left: &State, right: &State) -> State {
+        self.absorb(PARENT_IV, [*left, *right].as_flattened())
+    }
+}
+
+/// The digest of a message of `length` bytes whose top node is `top`.
+pub(super) fn digest_of_top(top: &State, length: u64) -> Digest {
+    let mut filter = Sha256::new();
+    [&top[..], &length.to_le_bytes(), b"rfsb509-tree"].iter().for_each(|part| filter.update(part));
+    filter.finalize()
+}
+
+#[derive(Clone)]
+pub(crate) struct TreeStream {
+    /// Entry `h` is a full subtree of 2^h leaves, if that bit of `leaves` is set.
+    subtrees: [State; (u64::BITS - LEAF.ilog2()) as usize],
+    /// Full ones.
+    leaves: u64,
+    /// Less than a leaf.
+    rest: Absorbing,
+}
+
+impl TreeStream {
+    pub(crate) const fn new() -> Self {
+        Self { subtrees: [[0; STATE]; _], leaves: 0, rest: starting_from(LEAF_IV) }
+    }
+
+    pub(crate) fn update(&mut self, plan: Plan, data: &[u8]) {
+        self.update_by(Absorber::standard(plan), data);
+    }
+
+    pub(crate) fn finalize(&self, plan: Plan) -> Digest {
+        self.finalize_by(Absorber::standard(plan))
+    }
+
+    fn length(&self) -> u64 {
+        self.leaves * LEAF as u64 + self.rest.length
+    }
+
+    pub(super) fn update_by(&mut self, absorber: Absorber<'_>, mut data: &[u8]) {
+        while !data.is_empty() {
+            let taken;
+            (taken, data) = data.split_at(data.len().min(LEAF - self.rest.length as usize));
+            absorber.update(&mut self.rest, taken);
+            if self.rest.length == LEAF as u64 {
+                self.push(absorber, absorber.finish(&self.rest), 0);
+                self.rest = starting_from(LEAF_IV);
+            }
+        }
+    }
+
+    /// Adds a full subtree, as a binary counter adds a power of two.
+    fn push(&mut self, absorber: Absorber<'_>, mut node: State, mut height: usize) {
+        self.leaves += 1 << height;
+        while self.leaves >> height & 1 == 0 {
+            node = absorber.parent(&self.subtrees[height], &node);
+            height += 1;
+        }
+        self.subtrees[height] = node;
+    }
+
+    /// Lowest first.
+    fn heights(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.subtrees.len()).filter(|height| self.leaves >> height & 1 == 1)
+    }
+
+    pub(super) fn finalize_by(&self, absorber: Absorber<'_>) -> Digest {
+        let last = (self.rest.length > 0 || self.leaves == 0).then(|| absorber.finish(&self.rest));
+        let from_the_right =
+            last.into_iter().chain(self.heights().map(|height| self.subtrees[height]));
+        let top = from_the_right.reduce(|right, left| absorber.parent(&left, &right));
+        digest_of_top(&top.expect("even the empty message has a leaf"), self.length())
+    }
+}
+
+pub(crate) fn digest(plan: Plan, message: &[u8]) -> Digest {
+    let mut stream = TreeStream::new();
+    stream.update(plan, message);
+    stream.finalize(plan)
+}
+
+pub(crate) fn digest_many(spec: &Spec, plan: Plan, supply: Supply<'_, '_>, out: &mut [u8]) {
+    for out in out.chunks_exact_mut(spec.digest_size) {
+        let mut message = [&[][..]];
+        if supply(&mut message) == 0 {
+            break;
+        }
+        out.copy_from_slice(&digest(plan, message[0]));
+    }
+}
+
+/// RFSB-509 over a tree of 4 KiB leaves, which threads can hash apart. Experimental.
+///
+/// A program that uses this type instead of [`Algorithm`](crate::Algorithm) links no other
+/// algorithm but SHA-256.
+#[derive(Clone)]
+pub struct Rfsb509Tree(TreeStream);
+
+const PLAN: Plan = Plan::fastest(SPEC.kernels);
+
+impl Rfsb509Tree {
+    /// The bytes in a digest.
+    pub const DIGEST_SIZE: usize = SPEC.digest_size;
+
+    /// The bytes that one compression takes in.
+    pub const BLOCK_SIZE: usize = SPEC.block_size;
+
+    /// Hashes one message.
+    pub fn digest(message: &[u8]) -> Digest {
+        digest(PLAN, message)
+    }
+
+    /// Starts an empty message.
+    pub const fn new() -> Self {
+        Self(TreeStream::new())
+    }
+
+    /// Appends `data` to the message.
+    pub fn update(&mut self, data: &[u8]) {
+        self.0.update(PLAN, data);
+    }
+
+    /// Appends the message of `next`, without hashing it again.
+    ///
+    /// ```
+    /// use hashmill::Rfsb509Tree;
+    ///
+    /// let message = vec![7; 200_000];
+    /// let mut whole = Rfsb509Tree::new();
+    /// for part in message.chunks(1 << 16) {
+    ///     let mut hasher = Rfsb509Tree::new();
+    ///     hasher.update(part);
+    ///     whole.join(&hasher)?;
+    /// }
+    /// assert_eq!(whole.finalize(), Rfsb509Tree::digest(&message));
+    /// # Ok::<(), hashmill::rfsb::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The two must meet between subtrees. They do if a message is cut into parts of one size, a
+    /// power of two from 4 KiB on.
+    pub fn join(&mut self, next: &Self) -> Result<(), Error> {
+        let (length, added) = (self.0.length(), next.0.length());
+        let largest = (LEAF as u64) << next.0.heights().next_back().unwrap_or(0);
+        if added == 0 {
+            return Ok(());
+        } else if !length.is_multiple_of(largest) || length.checked_add(added).is_none() {
+            return Err(Error::Misaligned { length, multiple: largest });
+        }
+        for height in next.0.heights().rev() {
+            self.0.push(Absorber::standard(PLAN), next.0.subtrees[height], height);
+        }
+        self.0.rest = next.0.rest.clone();
+        Ok(())
+    }
+
+    /// The digest of the message so far. More may be appended afterwards.
+    pub fn finalize(&self) -> Digest {
+        self.0.finalize(PLAN)
+    }
+}
+
+common_traits!(Rfsb509Tree);
