@@ -3,8 +3,10 @@
 mod aes;
 mod clock;
 mod compare;
+mod constant_time;
 mod kernels;
 mod messages;
+mod rfsb;
 mod sheet;
 mod system;
 mod table;
@@ -26,6 +28,12 @@ enum Subcommand {
     Compare(compare::Options),
     /// Predict each AES construction's speed from its cipher calls, and measure it
     Aes(aes::Options),
+    /// Estimate what known attacks on RFSB cost
+    RfsbSecurity(rfsb::security::Options),
+    /// Find from how many claims RFSB's batch verification pays
+    RfsbBatch(rfsb::batch::Options),
+    /// Check under valgrind that constant-time kernels neither branch nor index on the message
+    ConstantTime(constant_time::Options),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +45,9 @@ fn main() -> ExitCode {
         Subcommand::Kernels(options) => kernels::run(&options),
         Subcommand::Compare(options) => compare::run(&options),
         Subcommand::Aes(options) => aes::run(&options),
+        Subcommand::RfsbSecurity(options) => rfsb::security::run(&options),
+        Subcommand::RfsbBatch(options) => rfsb::batch::run(&options),
+        Subcommand::ConstantTime(options) => constant_time::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -3,8 +3,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use hashmill::Algorithm;
+use anyhow::{Context, Result, ensure};
+use hashmill::{Algorithm, Kernel};
 
 use super::Lab;
 use super::digests::Digests;
@@ -26,6 +26,12 @@ pub struct Interface {
 }
 
 impl Interface {
+    pub fn of_kernel(kernel: Kernel) -> Self {
+        let digest_many =
+            move |messages: &[&[u8]], out: &mut [u8]| Ok(kernel.digest_many(messages, out)?);
+        Self { name: format!("the {kernel} kernel"), digest_many: Box::new(digest_many) }
+    }
+
     /// For a library that takes one message at a time, and writes its digest.
     pub fn one_by_one(name: &str, digest: impl Fn(&[u8], &mut [u8]) + 'static) -> Self {
         let digest_many = move |messages: &[&[u8]], out: &mut [u8]| {
@@ -47,6 +53,21 @@ pub fn race(
     messages: &[&[u8]],
     peers: &[Library],
 ) -> Result<Outcome> {
+    let hashmill = Interface {
+        name: "hashmill".into(),
+        digest_many: Box::new(move |messages, out| Ok(algorithm.digest_many(messages, out)?)),
+    };
+    race_fastest(lab, algorithm, messages, vec![hashmill], peers)
+}
+
+/// The same, with the fastest of `ours` for hashmill.
+pub fn race_fastest(
+    lab: &Lab,
+    algorithm: Algorithm,
+    messages: &[&[u8]],
+    ours: Vec<Interface>,
+    peers: &[Library],
+) -> Result<Outcome> {
     let enter = |interface| Caller {
         interface,
         messages,
@@ -62,10 +83,8 @@ pub fn race(
             Err(reason) => field.notes.push(format!("skipped {reason:#}")),
         }
     }
-    let mut hashmill = enter(Interface {
-        name: "hashmill".into(),
-        digest_many: Box::new(move |messages, out| Ok(algorithm.digest_many(messages, out)?)),
-    });
+    let mut hashmill =
+        fastest(ours.into_iter().map(enter).collect())?.context("no kernel takes part")?;
     field.race(lab, Unit::SecondsPerMessage, &mut hashmill)
 }
 

@@ -14,6 +14,7 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -26,7 +27,7 @@ use self::report::{Report, Row};
 use crate::system::Cpus;
 use crate::table;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -94,7 +95,7 @@ fn stop_if_interrupted() -> Result<()> {
 
 pub fn run(options: &Options) -> Result<()> {
     let cases = select(options)?;
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&INTERRUPTED))?;
     let progress = ProgressBar::new(cases.len() as u64)
         .with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {elapsed} {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);

@@ -70,11 +70,7 @@ fn first_witness(
     }
     let plain =
         ["portable", "table64", "u64-basic"].iter().find_map(|name| algorithm.kernel(name).ok());
-    let plain = plain.with_context(|| format!("nothing can confirm {algorithm}"))?;
-    Ok(Interface {
-        name: format!("the {plain} kernel"),
-        digest_many: Box::new(move |messages, out| Ok(plain.digest_many(messages, out)?)),
-    })
+    Ok(Interface::of_kernel(plain.with_context(|| format!("nothing can confirm {algorithm}"))?))
 }
 
 fn sample(witness: &mut Interface, algorithm: Algorithm, files: &Files) -> Result<Digests> {

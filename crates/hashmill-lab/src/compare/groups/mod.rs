@@ -1,6 +1,7 @@
 //! The cases and their targets. A new group is one file and one row of [`GROUPS`].
 
 mod aes;
+mod code_based;
 mod commands;
 mod cores;
 mod groestl_luffa;
@@ -28,6 +29,7 @@ pub const GROUPS: &[Group] = &[
     libraries::GROUP,
     groestl_luffa::GROUP,
     aes::GROUP,
+    code_based::GROUP,
     startup::GROUP,
     memory::GROUP,
     cores::GROUP,

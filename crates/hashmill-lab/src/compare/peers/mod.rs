@@ -1,6 +1,8 @@
 //! Other people's hashing tools and libraries.
 
 #[cfg(feature = "peers")]
+pub mod fsb;
+#[cfg(feature = "peers")]
 pub mod groestl;
 #[cfg(feature = "peers")]
 pub mod groestl_aesni;
@@ -14,8 +16,8 @@ pub mod tools;
 
 #[cfg(not(feature = "peers"))]
 pub use self::{
-    left_out as groestl, left_out as groestl_aesni, left_out as ipsec_mb, left_out as md5_many,
-    left_out as sphlib,
+    left_out as fsb, left_out as groestl, left_out as groestl_aesni, left_out as ipsec_mb,
+    left_out as md5_many, left_out as sphlib,
 };
 
 /// Stands in for every library in a build without them.

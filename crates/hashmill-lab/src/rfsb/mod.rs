@@ -1,0 +1,4 @@
+//! RFSB's attack costs, and its batches.
+
+pub mod batch;
+pub mod security;
