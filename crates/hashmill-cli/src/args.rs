@@ -1,67 +1,162 @@
 //! The command line.
 
-use crate::Abort;
-use crate::line::{Layout, LineFormat};
+use crate::usage;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
-use hashmill::{Algorithm, Kernel};
+use clap::{ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
+use clap_complete::Shell;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+const USAGE: &str = "\
+hashmill [OPTIONS] [FILE]...
+       hashmill -c [OPTIONS] [MANIFEST]...
+       hashmill --audit MANIFEST [OPTIONS] DIR...
+       hashmill --update MANIFEST [OPTIONS] DIR...";
 
 const EXAMPLES: &str = "\
 Examples:
   hashmill disk.iso                        SHA-256, as sha256sum prints it
-  hashmill -a md5 -r photos > MD5SUMS      a whole tree
-  hashmill -a md5,sha1,sha256 disk.iso     three digests in one pass";
+  hashmill -a md5 -r photos -o MD5SUMS     a whole tree
+  hashmill -a md5,sha1,sha256 disk.iso     three digests in one pass
+  hashmill -c MD5SUMS                      verify
+  hashmill --audit MD5SUMS photos          what changed, moved, is new or is missing";
 
-/// Prints the digest of each FILE, in md5sum's format.
-#[derive(Parser)]
-#[command(name = "hashmill", version, after_help = EXAMPLES)]
-#[command(args_override_self = true, infer_long_args = true)]
+const INPUT: &str = "Input";
+const OUTPUT: &str = "Output";
+const VERIFYING: &str = "Verifying";
+const SPEED: &str = "Speed";
+const ABOUT: &str = "Information";
+
+/// Prints or verifies the digests of files.
+#[derive(Parser, Default)]
+#[command(name = "hashmill", version, override_usage = USAGE, after_help = EXAMPLES)]
+#[command(args_override_self = true, infer_long_args = true, group = ArgGroup::new("mode"))]
 pub(crate) struct Args {
-    /// Files to hash; none, or -, means standard input
-    #[arg(value_name = "FILE")]
+    /// Files to hash, or with -c manifests; none, or -, means standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub(crate) files: Vec<OsString>,
 
     /// Algorithms, separated by commas; see --list [default: sha256]
     #[arg(short, long = "algorithm", value_name = "ALGO", value_delimiter = ',')]
-    algorithms: Vec<String>,
+    pub(crate) algorithms: Vec<String>,
+
+    /// The part size of s3-etag, such as 16MiB [default: 8MiB; inferred when verifying]
+    #[arg(long, value_name = "SIZE")]
+    pub(crate) part_size: Option<String>,
 
     /// Hash the files in folders, and in theirs
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = INPUT)]
     pub(crate) recursive: bool,
 
-    /// Use at most N threads [default: all cores]
-    #[arg(short = 'j', long, value_name = "N", value_parser = parse_threads)]
-    pub(crate) threads: Option<NonZeroUsize>,
+    /// Follow the symbolic links in folders
+    #[arg(short = 'L', long, help_heading = INPUT)]
+    pub(crate) follow_links: bool,
 
-    /// Print BSD-style lines, as with several algorithms: MD5 (FILE) = DIGEST
-    #[arg(long)]
-    tag: bool,
+    /// Leave out the files and folders that match GLOB; may be repeated
+    #[arg(long, value_name = "GLOB", help_heading = INPUT)]
+    pub(crate) exclude: Vec<String>,
+
+    /// Hash the files that FILE names, one a line; - is standard input
+    #[arg(long, value_name = "FILE", help_heading = INPUT)]
+    pub(crate) files_from: Option<PathBuf>,
+
+    /// Write to FILE, which is replaced only when the work is done
+    #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
+    pub(crate) output: Option<PathBuf>,
+
+    /// The format of the output [default: gnu; bsd with several algorithms]
+    #[arg(long, value_name = "FORMAT", help_heading = OUTPUT)]
+    pub(crate) format: Option<Format>,
+
+    /// The same as --format bsd
+    #[arg(long, help_heading = OUTPUT)]
+    pub(crate) tag: bool,
 
     /// Put * before each name; the digest is the same
-    #[arg(short, long, overrides_with = "text")]
-    binary: bool,
+    #[arg(short, long, overrides_with = "text", help_heading = OUTPUT)]
+    pub(crate) binary: bool,
 
     /// Put a space before each name (the default)
-    #[arg(short, long)]
-    text: bool,
+    #[arg(short, long, help_heading = OUTPUT)]
+    pub(crate) text: bool,
 
-    /// End lines with NUL, and do not escape names
-    #[arg(short, long)]
-    zero: bool,
+    /// End lines with NUL and do not escape names; also for --files-from
+    #[arg(short, long, help_heading = OUTPUT)]
+    pub(crate) zero: bool,
+
+    /// Verify the files that each MANIFEST lists
+    #[arg(short, long, group = "mode", help_heading = VERIFYING)]
+    pub(crate) check: bool,
+
+    /// Report what changed, moved, is new or is missing in each DIR; or validate a BagIt bag
+    #[arg(long, value_name = "MANIFEST", group = "mode", help_heading = VERIFYING)]
+    pub(crate) audit: Option<PathBuf>,
+
+    /// Add to MANIFEST the files in each DIR that it does not list yet
+    #[arg(long, value_name = "MANIFEST", group = "mode", help_heading = VERIFYING)]
+    pub(crate) update: Option<PathBuf>,
+
+    /// Look for the listed files under DIR
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = VERIFYING)]
+    pub(crate) root: Option<PathBuf>,
+
+    /// Pass over listed files that do not exist
+    #[arg(long, help_heading = VERIFYING)]
+    pub(crate) ignore_missing: bool,
+
+    /// Print only what is wrong
+    #[arg(long, overrides_with_all = ["status", "warn"], help_heading = VERIFYING)]
+    pub(crate) quiet: bool,
+
+    /// Print no results; the exit status tells
+    #[arg(long, overrides_with = "warn", help_heading = VERIFYING)]
+    pub(crate) status: bool,
+
+    /// Report each malformed line
+    #[arg(short, long, help_heading = VERIFYING)]
+    pub(crate) warn: bool,
+
+    /// Fail on any malformed line
+    #[arg(long, help_heading = VERIFYING)]
+    pub(crate) strict: bool,
+
+    /// Use at most N threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = parse_threads, help_heading = SPEED)]
+    pub(crate) threads: Option<NonZeroUsize>,
+
+    /// Read one file at a time, as suits a spinning disk
+    #[arg(long, help_heading = SPEED)]
+    pub(crate) sequential: bool,
 
     /// Force a kernel: one name for all algorithms, or one for each
-    #[arg(long = "kernel", value_name = "NAME", value_delimiter = ',')]
-    kernels: Vec<String>,
+    #[arg(long = "kernel", value_name = "NAME", value_delimiter = ',', help_heading = SPEED)]
+    pub(crate) kernels: Vec<String>,
 
     /// List the algorithms and their kernels; with -a, only those
-    #[arg(long, conflicts_with_all = ["files", "kernels"])]
+    #[arg(long, group = "mode", conflicts_with_all = ["files", "kernels"], help_heading = ABOUT)]
     pub(crate) list: bool,
 
     /// With --list: print JSON
-    #[arg(long)]
+    #[arg(long, help_heading = ABOUT)]
     pub(crate) json: bool,
+
+    /// Print a completion script for SHELL
+    #[arg(long, value_name = "SHELL", exclusive = true, help_heading = ABOUT)]
+    pub(crate) completions: Option<Shell>,
+
+    /// Print the manual page, in roff
+    #[arg(long, exclusive = true, help_heading = ABOUT)]
+    pub(crate) man: bool,
+}
+
+// Doc comments on the values would make `--help` three times as long.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    Gnu,
+    Bsd,
+    Hashdeep,
+    Json,
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
@@ -69,11 +164,14 @@ fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
 }
 
 impl Args {
+    /// Parses and checks the arguments. In `format`, `--tag` has become `Bsd`.
     pub(crate) fn read(mut arguments: Vec<OsString>) -> Result<Self, clap::Error> {
         // Clap takes longer over a file's name than it takes to hash a small file, so it sees only
         // as far as the last flag, that flag's value and one operand.
         let is_flag = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
-        let last_flag = arguments.iter().rposition(is_flag).unwrap_or(0);
+        let Some(last_flag) = arguments.iter().rposition(is_flag) else {
+            return Ok(Self { files: arguments.into_iter().skip(1).collect(), ..Self::default() });
+        };
         let seen = arguments.len().min(last_flag + 3);
         let mut matches = Self::command().try_get_matches_from(arguments.drain(..seen))?;
         let text_after_tag = matches.index_of("text") > matches.index_of("tag");
@@ -81,55 +179,12 @@ impl Args {
         arguments.splice(..0, args.files);
         args.files = arguments;
 
-        let problem = if args.tag && args.text && text_after_tag {
-            "--tag does not support --text mode"
-        } else if args.json && !args.list {
-            "--json is meaningful only with --list"
-        } else {
-            return Ok(args);
-        };
-        Err(Self::command().error(ErrorKind::ArgumentConflict, problem))
-    }
-
-    /// The algorithms that were named, each once, or else `default`.
-    pub(crate) fn algorithms_or(&self, default: &[Algorithm]) -> Result<Vec<Algorithm>, Abort> {
-        let mut algorithms = Vec::new();
-        for name in &self.algorithms {
-            let algorithm = name.trim().parse()?;
-            if !algorithms.contains(&algorithm) {
-                algorithms.push(algorithm);
-            }
+        // As in md5sum, `--tag` overrides an earlier `--text`.
+        args.text &= !args.tag || text_after_tag;
+        if let Err(problem) = usage::check(&args) {
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, problem));
         }
-        if algorithms.is_empty() {
-            algorithms.extend(default);
-        }
-        Ok(algorithms)
-    }
-
-    /// The forced kernel of each algorithm, if any were named.
-    pub(crate) fn kernels(&self, algorithms: &[Algorithm]) -> Result<Option<Vec<Kernel>>, Abort> {
-        let (names, wanted) = (self.kernels.len(), algorithms.len());
-        if names == 0 {
-            return Ok(None);
-        }
-        if names != 1 && names != wanted {
-            return Err(Abort::Usage(format!(
-                "--kernel takes one name, or one for each algorithm: got {names} for {wanted}"
-            )));
-        }
-        let pairs = algorithms.iter().zip(self.kernels.iter().cycle());
-        let kernels = pairs.map(|(algorithm, name)| algorithm.kernel(name.trim()));
-        Ok(Some(kernels.collect::<Result<_, _>>()?))
-    }
-
-    pub(crate) fn line_format(&self, algorithms: &[Algorithm]) -> LineFormat {
-        let layout = if self.tag || algorithms.len() > 1 {
-            Layout::Tagged
-        } else if self.binary {
-            Layout::Binary
-        } else {
-            Layout::Text
-        };
-        LineFormat { layout, zero: self.zero }
+        args.format = args.format.or(args.tag.then_some(Format::Bsd));
+        Ok(args)
     }
 }

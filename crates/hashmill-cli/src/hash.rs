@@ -1,14 +1,15 @@
 //! The default mode: a line for each file.
 
-use crate::args::Args;
-use crate::line::LineFormat;
-use crate::message::{cause, quote, warn};
+use crate::args::{Args, Format};
+use crate::console::Console;
+use crate::line::{Layout, LineFormat};
+use crate::message::{cause, quote};
 use crate::progress::Progress;
-use crate::{Abort, FAILURE, SUCCESS};
+use crate::{Abort, FAILURE, SUCCESS, setup};
 use hashmill::Algorithm;
-use hashmill_files::{Event, FileHasher, Input, walk};
+use hashmill_files::{Event, Input, walk};
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -37,28 +38,31 @@ impl Operands {
 }
 
 /// Hashes the operands and returns the exit status.
-pub(crate) fn print(mut args: Args, out: &mut impl Write) -> Result<u8, Abort> {
-    let algorithms = args.algorithms_or(&[Algorithm::Sha256])?;
-    let mut hasher = match args.kernels(&algorithms)? {
-        Some(kernels) => FileHasher::with_kernels(&kernels)?,
-        None => FileHasher::new(&algorithms),
-    };
-    if let Some(threads) = args.threads {
-        hasher = hasher.threads(threads);
+pub(crate) fn print(mut args: Args, out: &mut Console) -> Result<u8, Abort> {
+    let mut algorithms = setup::methods(&args)?;
+    if algorithms.is_empty() {
+        algorithms.push(Algorithm::Sha256);
     }
-    if args.files.is_empty() {
+    let hasher = setup::hasher(&args, &algorithms)?;
+    if let Some(exclusions) = setup::walk(&args)? {
+        args.files.retain(|name| !exclusions.covers(name.as_ref()));
+    } else if args.files.is_empty() {
         args.files.push("-".into());
     }
-    let format = args.line_format(&algorithms);
-    let operands = Operands { names: Arc::new(args.files), recursive: args.recursive };
-    let mut printer = Printer {
-        out,
-        algorithms,
-        format,
-        progress: Progress::new(&operands),
-        skipped: 0,
-        status: SUCCESS,
+    let format = match args.format == Some(Format::Bsd) || algorithms.len() > 1 {
+        true => Layout::Tagged,
+        false if args.binary => Layout::Binary,
+        false => Layout::Text,
     };
+    let format = LineFormat { layout: format, zero: args.zero };
+    let operands = Operands { names: Arc::new(args.files), recursive: args.recursive };
+    if !operands.reads_keyboard() {
+        let operands = operands.clone();
+        out.show(Progress::new().with_total(move |wanted| {
+            hashmill_files::total_size(operands.inputs().take_while(|_| wanted()))
+        }));
+    }
+    let mut printer = Printer { out, algorithms, format, skipped: 0, status: SUCCESS };
     let ended = hasher.run(operands.inputs(), |event| match printer.print(event) {
         Ok(()) => ControlFlow::Continue(()),
         Err(error) => ControlFlow::Break(error),
@@ -69,20 +73,18 @@ pub(crate) fn print(mut args: Args, out: &mut impl Write) -> Result<u8, Abort> {
     }
 }
 
-struct Printer<W> {
-    out: W,
+struct Printer<'c> {
+    out: &'c mut Console,
     algorithms: Vec<Algorithm>,
     format: LineFormat,
-    progress: Progress,
     skipped: u64,
     status: u8,
 }
 
-impl<W: Write> Printer<W> {
+impl Printer<'_> {
     fn print(&mut self, event: Event) -> io::Result<()> {
         match event {
             Event::Hashed { path, digests, .. } => {
-                self.progress.make_way_for_stdout();
                 let name = path.as_os_str().as_encoded_bytes();
                 for (&algorithm, digest) in self.algorithms.iter().zip(&digests) {
                     self.format.write(&mut self.out, algorithm, digest, name)?;
@@ -94,31 +96,22 @@ impl<W: Write> Printer<W> {
                     io::ErrorKind::IsADirectory if path.as_os_str() != "-" => " (use -r)",
                     _ => "",
                 };
-                self.warn(&format!("{}: {}{hint}", quote(&path), cause(&error)))?;
+                self.out.warn(format!("{}: {}{hint}", quote(&path), cause(&error)))?;
             }
             Event::Skipped { .. } => self.skipped += 1,
             Event::Progress { bytes, .. } => {
-                self.out.flush()?;
-                self.progress.update(bytes);
+                self.out.tick(bytes)?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// Keeps the message in its place among the results, should both go to one file.
-    fn warn(&mut self, message: &str) -> io::Result<()> {
-        self.progress.erase();
-        self.out.flush()?;
-        warn(message);
-        Ok(())
-    }
-
-    fn finish(mut self) -> io::Result<u8> {
+    fn finish(self) -> io::Result<u8> {
         match self.skipped {
             0 => {}
-            1 => self.warn("skipped 1 link or special file")?,
-            many => self.warn(&format!("skipped {many} links or special files"))?,
+            1 => self.out.warn("skipped 1 link or special file")?,
+            many => self.out.warn(format!("skipped {many} links or special files"))?,
         }
         Ok(self.status)
     }

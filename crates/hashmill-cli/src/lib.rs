@@ -3,15 +3,21 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod console;
+mod exclude;
 mod hash;
 mod line;
 mod list;
+mod manual;
 mod message;
 mod progress;
+mod setup;
+mod usage;
 
 use args::Args;
+use console::Console;
 use std::ffi::OsString;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -62,25 +68,21 @@ fn dispatch(arguments: Vec<OsString>) -> Result<u8, Abort> {
         }
         Err(help) => return Ok(help.print().map(|()| SUCCESS)?),
     };
-    let mut out = BufWriter::with_capacity(64 << 10, stdout()?);
-    let status = if args.list {
-        list::print(&args, &mut out)?;
-        SUCCESS
-    } else {
-        hash::print(args, &mut out)?
-    };
-    out.flush()?;
+    let mut console = Console::new()?;
+    let status = perform(args, &mut console)?;
+    console.flush()?;
     Ok(status)
 }
 
-/// `io::Stdout` would buffer by line, and hide that its descriptor is not open for writing.
-#[cfg(unix)]
-fn stdout() -> io::Result<impl Write> {
-    use std::os::fd::AsFd;
-    (io::stdout().as_fd().try_clone_to_owned()).map(std::fs::File::from)
-}
-
-#[cfg(not(unix))]
-fn stdout() -> io::Result<impl Write> {
-    Ok(io::stdout())
+fn perform(args: Args, console: &mut Console) -> Result<u8, Abort> {
+    if args.list {
+        list::print(&args, console)?;
+    } else if let Some(shell) = args.completions {
+        manual::print_completions(shell, console)?;
+    } else if args.man {
+        manual::print_man_page(console)?;
+    } else {
+        return hash::print(args, console);
+    }
+    Ok(SUCCESS)
 }

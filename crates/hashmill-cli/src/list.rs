@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use std::io::{self, Write};
 
 pub(crate) fn print(args: &Args, out: &mut impl Write) -> Result<(), Abort> {
-    let algorithms = args.algorithms_or(Algorithm::ALL)?;
+    let algorithms = crate::setup::methods(args)?;
+    let algorithms = if algorithms.is_empty() { Algorithm::ALL.to_vec() } else { algorithms };
     if args.json {
         let list: Value = algorithms.into_iter().map(describe).collect();
         writeln!(out, "{list:#}")?;

@@ -5,8 +5,14 @@ use std::io::{self, Write as _};
 use std::path::Path;
 
 pub(crate) fn warn(message: impl Display) {
+    let line = printable(format!("hashmill: {message}\n").as_bytes());
     // One write keeps the line whole. There is nowhere to report its failure.
-    let _ = io::stderr().write_all(format!("hashmill: {message}\n").as_bytes());
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// Text that is safe on a terminal: of the control characters, only the line ends remain.
+pub(crate) fn printable(bytes: &[u8]) -> String {
+    escape(bytes, |c| c.is_control() && c != '\n' && c != '\0')
 }
 
 /// The system's words for an error, without its number.
@@ -23,21 +29,25 @@ pub(crate) fn quote(path: &Path) -> String {
     match path.to_str() {
         Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
         Some(text) if !text.contains(|c: char| c == '\'' || c.is_control()) => format!("'{text}'"),
-        _ => quote_with_escapes(path.as_os_str().as_encoded_bytes()),
+        _ => {
+            let is_special = |c: char| c.is_control() || c == '\'' || c == '\\';
+            format!("$'{}'", escape(path.as_os_str().as_encoded_bytes(), is_special))
+        }
     }
 }
 
-fn quote_with_escapes(name: &[u8]) -> String {
-    let mut quoted = String::from("$'");
-    for chunk in name.utf8_chunks() {
+/// Spells special characters, and bytes that are not UTF-8, with backslashes.
+fn escape(bytes: &[u8], is_special: impl Fn(char) -> bool) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            if c.is_control() || c == '\'' || c == '\\' {
-                let _ = write!(quoted, "{}", c.to_string().as_bytes().escape_ascii());
+            if is_special(c) {
+                let _ = write!(text, "{}", c.to_string().as_bytes().escape_ascii());
             } else {
-                quoted.push(c);
+                text.push(c);
             }
         }
-        let _ = write!(quoted, "{}", chunk.invalid().escape_ascii());
+        let _ = write!(text, "{}", chunk.invalid().escape_ascii());
     }
-    quoted + "'"
+    text
 }

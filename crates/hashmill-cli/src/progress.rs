@@ -1,6 +1,5 @@
 //! The progress bar.
 
-use crate::hash::Operands;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, OnceLock};
@@ -13,8 +12,10 @@ const REDRAW: Duration = Duration::from_millis(100);
 const WITH_TOTAL: &str = "{wide_bar} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left";
 const WITHOUT_TOTAL: &str = "{spinner} {bytes}, {bytes_per_sec}";
 
+type Measure = Box<dyn FnOnce(&dyn Fn() -> bool) -> Option<u64> + Send>;
+
 pub(crate) struct Progress {
-    operands: Operands,
+    measure: Option<Measure>,
     /// `None` if standard error is no terminal.
     next_draw: Option<Instant>,
     shown: Option<Shown>,
@@ -25,16 +26,26 @@ struct Shown {
     /// The size of all inputs, once a thread of its own has added it up.
     total: Arc<OnceLock<u64>>,
     is_on_screen: bool,
-    shares_screen_with_stdout: bool,
 }
 
 impl Progress {
-    pub(crate) fn new(operands: &Operands) -> Self {
+    /// A bar that shows the bytes and the rate.
+    pub(crate) fn new() -> Self {
         Self {
-            operands: operands.clone(),
+            measure: None,
             next_draw: io::stderr().is_terminal().then(|| Instant::now() + DELAY),
             shown: None,
         }
+    }
+
+    /// Also shows the time left. Once the bar appears, `measure` adds up the bytes on a thread of
+    /// its own; its argument tells whether the sum is still wanted.
+    pub(crate) fn with_total(
+        mut self,
+        measure: impl FnOnce(&dyn Fn() -> bool) -> Option<u64> + Send + 'static,
+    ) -> Self {
+        self.measure = Some(Box::new(measure));
+        self
     }
 
     pub(crate) fn update(&mut self, bytes: u64) {
@@ -43,11 +54,7 @@ impl Progress {
             return;
         }
         self.next_draw = Some(Instant::now() + REDRAW);
-        if self.shown.is_none() && self.operands.reads_keyboard() {
-            self.next_draw = None;
-            return;
-        }
-        let start = || Shown::new(self.operands.clone(), bytes);
+        let start = || Shown::new(self.measure.take(), bytes);
         self.shown.get_or_insert_with(start).draw(bytes);
     }
 
@@ -62,24 +69,16 @@ impl Progress {
             self.next_draw = Some(Instant::now());
         }
     }
-
-    pub(crate) fn make_way_for_stdout(&mut self) {
-        if (self.shown.as_ref()).is_some_and(|shown| shown.shares_screen_with_stdout) {
-            self.erase();
-        }
-    }
 }
 
 impl Shown {
-    fn new(operands: Operands, bytes: u64) -> Self {
+    fn new(measure: Option<Measure>, bytes: u64) -> Self {
         let total = Arc::new(OnceLock::new());
         let wanted = Arc::downgrade(&total);
         // Without this thread the bar merely lacks the time left.
         let _ = std::thread::Builder::new().spawn(move || {
-            let inputs = operands.inputs().take_while(|_| wanted.strong_count() > 0);
-            if let (Some(size), Some(total)) =
-                (hashmill_files::total_size(inputs), wanted.upgrade())
-            {
+            let size = measure.and_then(|measure| measure(&|| wanted.strong_count() > 0));
+            if let (Some(size), Some(total)) = (size, wanted.upgrade()) {
                 total.get_or_init(|| size);
             }
         });
@@ -88,12 +87,7 @@ impl Shown {
         bar.set_position(bytes);
         bar.tick();
         bar.reset_eta();
-        Self {
-            bar,
-            total,
-            is_on_screen: false,
-            shares_screen_with_stdout: io::stdout().is_terminal(),
-        }
+        Self { bar, total, is_on_screen: false }
     }
 
     fn draw(&mut self, bytes: u64) {
