@@ -84,10 +84,10 @@ struct Printer<'c> {
 impl Printer<'_> {
     fn print(&mut self, event: Event) -> io::Result<()> {
         match event {
-            Event::Hashed { path, digests, .. } => {
+            Event::Hashed { path, checksums, .. } => {
                 let name = path.as_os_str().as_encoded_bytes();
-                for (&algorithm, digest) in self.algorithms.iter().zip(&digests) {
-                    self.format.write(&mut self.out, algorithm, digest, name)?;
+                for (&algorithm, digest) in self.algorithms.iter().zip(&checksums) {
+                    self.format.write(&mut self.out, algorithm, digest.bytes(), name)?;
                 }
             }
             Event::Failed { path, error, .. } => {

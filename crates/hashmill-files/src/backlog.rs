@@ -1,11 +1,12 @@
 //! Long files that wait for a lane, and how they are shared among threads.
 
 use crate::reader::Reader;
+use crate::summer::{Recipe, Summer};
 use crate::sys::Links;
-use hashmill::MultiHasher;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Files of this size go ahead of all others, so that they do not end up running alone.
 const HUGE: u64 = 8 << 20;
@@ -23,13 +24,14 @@ pub(crate) struct LongFile {
     pub(crate) path: PathBuf,
     pub(crate) links: Links,
     pub(crate) size: u64,
+    pub(crate) recipe: Arc<Recipe>,
     /// Set from its first round on.
     pub(crate) started: Option<Box<Started>>,
 }
 
 pub(crate) struct Started {
     pub(crate) reader: Reader,
-    pub(crate) hasher: MultiHasher,
+    pub(crate) summer: Summer,
 }
 
 impl LongFile {
@@ -138,6 +140,7 @@ mod tests {
                 path: PathBuf::new(),
                 links: Links::Follow,
                 size,
+                recipe: Arc::new(Recipe::new([].into())),
                 started: None,
             });
         }

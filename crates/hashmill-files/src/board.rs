@@ -77,11 +77,11 @@ pub(crate) enum Task {
 }
 
 impl<'a> Board<'a> {
-    pub(crate) fn new(inputs: Inputs<'a>, limits: Limits, digests_per_input: usize) -> Self {
+    pub(crate) fn new(inputs: Inputs<'a>, limits: Limits, usual_methods: usize) -> Self {
         Self {
             state: Mutex::new(State {
                 source: Source::Free(inputs),
-                window: Window::new(digests_per_input),
+                window: Window::new(usual_methods),
                 backlog: Backlog::default(),
                 threads: 1,
                 idle: 0,
@@ -157,7 +157,7 @@ impl<'a> Board<'a> {
             _ => Source::Exhausted,
         };
         let first = state.window.end();
-        (inputs.iter()).for_each(|input| state.window.reserve(&input.path));
+        (inputs.iter()).for_each(|input| state.window.reserve(input));
         self.wake(&state);
         Task::Survey(first, inputs)
     }

@@ -1,6 +1,6 @@
 //! What a run tells its caller.
 
-use hashmill::Digest;
+use crate::checksum::Checksum;
 use std::io;
 use std::path::PathBuf;
 
@@ -15,8 +15,10 @@ pub enum Event {
     Hashed {
         /// The path as given or found; `-` for standard input.
         path: PathBuf,
-        /// One digest for each algorithm, in their order.
-        digests: Vec<Digest>,
+        /// The bytes that were read.
+        size: u64,
+        /// One for each method, in their order.
+        checksums: Vec<Checksum>,
     },
     /// A file could not be read, or a folder could not be listed.
     #[non_exhaustive]

@@ -4,35 +4,29 @@ use crate::board::{Board, Inputs, Role};
 use crate::event::Event;
 use crate::input::Input;
 use crate::limits::Limits;
+use crate::method::Method;
+use crate::summer::{Recipe, Sums};
 use crate::sys::{self, Links};
 use crate::window::{Finished, Outcome};
 use crate::worker::Worker;
-use hashmill::{Algorithm, Hasher, Kernel, MultiHasher};
+use hashmill::{Algorithm, Hasher, Kernel};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::thread;
 
-/// Hashes files with one or more algorithms, reading each file once.
+/// Hashes files with one or more methods, reading each file once.
 #[derive(Clone)]
 pub struct FileHasher {
-    blank: MultiHasher,
-    algorithms: usize,
-    /// The most lanes that any of the algorithms can fill.
-    lanes: usize,
+    recipe: Recipe,
+    sequential: Option<bool>,
     threads: Option<NonZeroUsize>,
 }
 
 impl FileHasher {
     /// Uses the fastest kernels of this CPU, on all its cores.
-    pub fn new(algorithms: &[Algorithm]) -> Self {
-        let kernels = algorithms.iter().flat_map(|algorithm| algorithm.kernels());
-        let defaults = kernels.filter(|kernel| kernel.is_default_for_many());
-        Self {
-            blank: MultiHasher::new(algorithms),
-            algorithms: algorithms.len(),
-            lanes: most_lanes(defaults),
-            threads: None,
-        }
+    pub fn new(methods: &[impl Into<Method> + Copy]) -> Self {
+        let recipe = Recipe::new(methods.iter().map(|&method| method.into()).collect());
+        Self { recipe, sequential: None, threads: None }
     }
 
     /// Uses exactly these kernels, one for each digest.
@@ -41,12 +35,17 @@ impl FileHasher {
     /// If this CPU cannot run one of them.
     pub fn with_kernels(kernels: &[Kernel]) -> Result<Self, hashmill::Error> {
         let hashers = kernels.iter().map(|&kernel| Hasher::with_kernel(kernel));
-        Ok(Self {
-            blank: hashers.collect::<Result<_, _>>()?,
-            algorithms: kernels.len(),
-            lanes: most_lanes(kernels.iter().copied()),
-            threads: None,
-        })
+        let lanes = kernels.iter().map(|kernel| kernel.lanes()).fold(1, usize::max);
+        let recipe = Recipe::of_hashers(hashers.collect::<Result<_, _>>()?, lanes);
+        Ok(Self { recipe, sequential: None, threads: None })
+    }
+
+    /// Whether to read one file at a time, in order and from start to end, as a spinning disk needs.
+    /// Unless this is called, the disk of the first input decides.
+    #[must_use]
+    pub fn sequential(mut self, sequential: bool) -> Self {
+        self.sequential = Some(sequential);
+        self
     }
 
     /// Uses at most this many threads, the caller's included. Fewer start if there is little work,
@@ -70,23 +69,25 @@ impl FileHasher {
         let mut inputs = inputs.into_iter().fuse();
         let first_two = [inputs.next(), inputs.next()];
         let limits = match first_two[1] {
-            Some(_) => Limits::new(self.threads, self.lanes),
-            None => Limits::ONE_INPUT,
+            Some(_) if self.sequential != Some(true) => {
+                Limits::new(self.threads, most_lanes(&self.recipe, &first_two))
+            }
+            _ => Limits::ONE_INPUT,
         };
         let mut inputs = first_two.into_iter().flatten().chain(inputs);
         self.run_within(limits, &mut inputs, &mut report)
     }
 
     fn run_within<B>(&self, limits: Limits, inputs: Inputs, report: Report<B>) -> ControlFlow<B> {
-        let board = Board::new(inputs, limits, self.algorithms);
+        let board = Board::new(inputs, limits, self.recipe.methods.len());
         let work = || {
             let _stop = board.stop_on_drop();
-            let mut worker = Worker::new(&board, &self.blank);
+            let mut worker = Worker::new(&board, &self.recipe);
             while worker.step(Role::Spawned).is_some() {}
         };
         thread::scope(|scope| {
             let _stop = board.stop_on_drop();
-            let mut worker = Worker::new(&board, &self.blank);
+            let mut worker = Worker::new(&board, &self.recipe);
             let mut may_grow = limits.threads > 1;
             let mut is_alone = true;
             while let Some(ready) = worker.step(Role::Caller) {
@@ -109,8 +110,14 @@ impl FileHasher {
 
 type Report<'r, B> = &'r mut dyn FnMut(Event) -> ControlFlow<B>;
 
-fn most_lanes(kernels: impl Iterator<Item = Kernel>) -> usize {
-    kernels.map(|kernel| kernel.lanes()).max().unwrap_or(1)
+/// The most lanes that a method can fill. Inputs with methods of their own may bring any.
+fn most_lanes(usual: &Recipe, first: &[Option<Input>]) -> usize {
+    let varies = first.iter().flatten().any(|input| input.methods.is_some());
+    let common = [Algorithm::Md5].into_iter().filter(|_| varies);
+    let algorithms = usual.methods.iter().map(|method| method.algorithm()).chain(common);
+    let kernels =
+        algorithms.flat_map(Algorithm::kernels).filter(|kernel| kernel.is_default_for_many());
+    kernels.map(Kernel::lanes).fold(usual.forced_lanes, usize::max)
 }
 
 fn report_progress<B>(board: &Board, report: Report<B>) -> ControlFlow<B> {
@@ -127,12 +134,14 @@ fn report_one<B>(
     let tick = || report_progress(board, report);
     let result = match outcome {
         Outcome::Read(result) => result,
-        Outcome::Pipe => worker.hash_pipe(|files| files.open(&path, Links::Follow), tick)?,
-        Outcome::Stdin => worker.hash_pipe(|_| sys::stdin(), tick)?,
+        Outcome::Pipe(recipe) => {
+            worker.hash_pipe(&recipe, |files| files.open(&path, Links::Follow), tick)?
+        }
+        Outcome::Stdin(recipe) => worker.hash_pipe(&recipe, |_| sys::stdin(), tick)?,
         Outcome::Skipped => return report(Event::Skipped { path }),
     };
     report(match result {
-        Ok(digests) => Event::Hashed { path, digests },
+        Ok(Sums { size, checksums }) => Event::Hashed { path, size, checksums },
         Err(error) => Event::Failed { path, error },
     })
 }

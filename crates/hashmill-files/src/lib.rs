@@ -7,7 +7,7 @@
 //!
 //! let outcome = FileHasher::new(&[Algorithm::Md5]).run(walk([Input::path("src")]), |event| {
 //!     match event {
-//!         Event::Hashed { path, digests, .. } => println!("{}  {}", digests[0], path.display()),
+//!         Event::Hashed { path, checksums, .. } => println!("{}  {}", checksums[0], path.display()),
 //!         Event::Failed { error, .. } => return ControlFlow::Break(error),
 //!         _ => {}
 //!     }
@@ -25,20 +25,28 @@
 
 mod backlog;
 mod board;
+mod checksum;
 mod event;
 mod file_hasher;
 mod input;
+mod joiner;
 mod limits;
 mod listing;
+mod method;
+mod part_size;
 mod reader;
 mod round;
+mod summer;
 mod survey;
 mod sys;
 mod walk;
 mod window;
 mod worker;
 
+pub use checksum::Checksum;
 pub use event::Event;
 pub use file_hasher::FileHasher;
 pub use input::{Input, total_size};
-pub use walk::walk;
+pub use method::{Method, UnknownMethod};
+pub use part_size::PartSize;
+pub use walk::{Walk, walk};

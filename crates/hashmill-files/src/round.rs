@@ -3,10 +3,10 @@
 use crate::backlog::{LongFile, Started};
 use crate::limits::{GAP, PIECE};
 use crate::reader::{Piece, Reader};
+use crate::summer::Summer;
 use crate::sys::Files;
 use crate::window::Outcome;
 use crate::worker::Worker;
-use hashmill::MultiHasher;
 use std::io;
 
 impl Worker<'_, '_> {
@@ -21,14 +21,14 @@ impl Worker<'_, '_> {
             // Asking for a byte too many shows the end without another round.
             let ends = file.remaining() <= piece_len as u64;
             let room = &mut room[..piece_len + usize::from(ends)];
-            start(file, &self.files, self.blank)?.reader.fill(room)
+            start(file, &self.files)?.reader.fill(room)
         };
         let pieces: Vec<_> = held.iter_mut().zip(buffer.chunks_mut(stride)).map(read).collect();
 
         let rooms = held.iter_mut().zip(buffer.chunks(stride));
-        MultiHasher::update_many(rooms.zip(&pieces).filter_map(|((file, room), piece)| {
-            let hasher = &mut file.started.as_mut()?.hasher;
-            Some((hasher, &room[..piece.as_ref().ok()?.len]))
+        Summer::update_many(rooms.zip(&pieces).filter_map(|((file, room), piece)| {
+            let summer = &mut file.started.as_mut()?.summer;
+            Some((summer, &room[..piece.as_ref().ok()?.len]))
         }));
         self.board.count_bytes(pieces.iter().flatten().map(|piece| piece.len).sum());
         self.retire(pieces);
@@ -47,28 +47,23 @@ impl Worker<'_, '_> {
             }
         }
         self.hand.finished_long += count - self.hand.held.len();
-        let hashers = ended.iter().map(|file| match &file.started {
-            Some(started) => &started.hasher,
+        let summers = ended.iter_mut().map(|file| match file.started.take() {
+            Some(started) => started.summer,
             None => unreachable!("a file that was read has started"),
         });
-        let all_digests = MultiHasher::finalize_many(hashers);
-        for (file, digests) in ended.into_iter().zip(all_digests) {
-            self.hand.finish(file.index, file.path, Outcome::Read(Ok(digests)));
+        for (sums, file) in Summer::finish_many(summers.collect()).zip(ended) {
+            self.hand.finish(file.index, file.path, Outcome::Read(sums));
         }
     }
 }
 
 /// Opens `file` if this is its first round.
-fn start<'f>(
-    file: &'f mut LongFile,
-    files: &Files,
-    blank: &MultiHasher,
-) -> io::Result<&'f mut Started> {
+fn start<'f>(file: &'f mut LongFile, files: &Files) -> io::Result<&'f mut Started> {
     let started = match file.started.take() {
         Some(started) => started,
         None => Box::new(Started {
             reader: Reader::new(files.open(&file.path, file.links)?, Some(file.size)),
-            hasher: blank.clone(),
+            summer: file.recipe.start(file.size),
         }),
     };
     Ok(file.started.insert(started))

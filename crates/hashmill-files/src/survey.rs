@@ -4,13 +4,14 @@ use crate::backlog::LongFile;
 use crate::input::{Input, Origin};
 use crate::limits::{BATCH, SHORT};
 use crate::reader::Reader;
+use crate::summer::{Recipe, Summer, Sums};
 use crate::sys::{EntryKind, FileKind, Links};
 use crate::window::Outcome;
 use crate::worker::{Worker, hash_to_end};
-use hashmill::MultiHasher;
 use std::io::{self, ErrorKind};
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const CACHE_LINE: usize = 64;
 /// A file counts as at least this much of a batch, since its hasher takes memory too.
@@ -23,6 +24,7 @@ struct ShortFile {
     index: u64,
     path: PathBuf,
     bytes: Range<usize>,
+    recipe: Arc<Recipe>,
 }
 
 enum Finding {
@@ -42,13 +44,18 @@ impl Worker<'_, '_> {
         let room = BATCH.min(self.board.limits.buffer);
         let mut used = 0;
         let mut short_files = 0;
-        for (index, Input { path, origin }) in (first..).zip(inputs) {
+        for (index, Input { path, origin, methods }) in (first..).zip(inputs) {
             if self.board.is_stopped() {
                 return;
             }
             if used + SHORT >= room || batch.len() * LEAST_SHARE >= room {
                 self.hash_batch(&mut batch);
                 used = 0;
+            }
+            let recipe = self.recipes.get(methods);
+            if recipe.methods.is_empty() {
+                self.hand.finish(index, path, without_reading(origin));
+                continue;
             }
             self.files.visit(&path);
             // Among short files, reading the next one costs less than asking for its size.
@@ -57,19 +64,26 @@ impl Worker<'_, '_> {
                 Origin::Found(EntryKind::Regular) if is_likely_short => {
                     let file = self.files.open(&path, Links::Refuse);
                     file.and_then(|file| {
-                        self.read_short(Reader::new(file, None), Links::Refuse, used)
+                        self.read_short(Reader::new(file, None), Links::Refuse, &recipe, used)
                     })
                 }
-                _ => self.examine(&path, origin, used),
+                _ => self.examine(&path, origin, &recipe, used),
             };
             match finding {
                 Ok(Finding::Short(bytes)) => {
                     short_files += 1;
                     used = bytes.end.next_multiple_of(CACHE_LINE);
-                    batch.push(ShortFile { index, path, bytes });
+                    batch.push(ShortFile { index, path, bytes, recipe });
                 }
                 Ok(Finding::Long { size, links }) => {
-                    self.hand.found.push(LongFile { index, path, links, size, started: None });
+                    self.hand.found.push(LongFile {
+                        index,
+                        path,
+                        links,
+                        size,
+                        recipe,
+                        started: None,
+                    });
                 }
                 Ok(Finding::Settled(outcome)) => self.hand.finish(index, path, outcome),
                 Err(error) => self.hand.finish(index, path, Outcome::Read(Err(error))),
@@ -79,21 +93,30 @@ impl Worker<'_, '_> {
     }
 
     /// Looks before it opens, since opening a FIFO or device has effects of its own.
-    fn examine(&mut self, path: &Path, origin: Origin, used: usize) -> io::Result<Finding> {
-        let (links, if_special) = match origin {
-            Origin::Named => (Links::Follow, Outcome::Pipe),
-            Origin::Found(_) => (Links::Refuse, Outcome::Skipped),
-            Origin::Stdin => return Ok(Finding::Settled(Outcome::Stdin)),
+    fn examine(
+        &mut self,
+        path: &Path,
+        origin: Origin,
+        recipe: &Arc<Recipe>,
+        used: usize,
+    ) -> io::Result<Finding> {
+        let links = match origin {
+            Origin::Named | Origin::Linked => Links::Follow,
+            Origin::Found(_) => Links::Refuse,
+            Origin::Stdin => return Ok(Finding::Settled(Outcome::Stdin(recipe.clone()))),
             Origin::Unlisted(error) => return Err(error),
         };
         match self.files.kind(path, links)? {
             FileKind::Regular { size } if size > SHORT as u64 => Ok(Finding::Long { size, links }),
             FileKind::Regular { size } => {
                 let file = self.files.open(path, links)?;
-                self.read_short(Reader::new(file, Some(size)), links, used)
+                self.read_short(Reader::new(file, Some(size)), links, recipe, used)
             }
             FileKind::Folder => Err(io::Error::new(ErrorKind::IsADirectory, "Is a directory")),
-            FileKind::Special => Ok(Finding::Settled(if_special)),
+            FileKind::Special if matches!(origin, Origin::Named) => {
+                Ok(Finding::Settled(Outcome::Pipe(recipe.clone())))
+            }
+            FileKind::Special => Ok(Finding::Settled(Outcome::Skipped)),
         }
     }
 
@@ -102,6 +125,7 @@ impl Worker<'_, '_> {
         &mut self,
         mut reader: Reader,
         links: Links,
+        recipe: &Recipe,
         start: usize,
     ) -> io::Result<Finding> {
         let room = &mut self.buffer.bytes()[start..][..SHORT + 1];
@@ -117,27 +141,37 @@ impl Worker<'_, '_> {
             return Ok(Finding::Long { size, links });
         }
         // Its size is a fiction, and a second reading might differ.
-        let mut hasher = self.blank.clone();
-        hasher.update(room);
+        let mut summer = recipe.start(size);
+        summer.update(room);
         self.board.count_bytes(room.len());
         let unless_stopped = || match self.board.is_stopped() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };
-        match hash_to_end(self.board, reader, hasher, room, unless_stopped) {
-            ControlFlow::Continue(digests) => Ok(Finding::Settled(Outcome::Read(digests))),
+        match hash_to_end(self.board, reader, summer, room, unless_stopped) {
+            ControlFlow::Continue(sums) => Ok(Finding::Settled(Outcome::Read(sums))),
             ControlFlow::Break(()) => Err(ErrorKind::Interrupted.into()),
         }
     }
 
     fn hash_batch(&mut self, batch: &mut Vec<ShortFile>) {
         let buffer = &*self.buffer.bytes();
-        let mut hashers = vec![self.blank.clone(); batch.len()];
+        let start = |file: &ShortFile| file.recipe.start(file.bytes.len() as u64);
+        let mut summers: Vec<_> = batch.iter().map(start).collect();
         let contents = batch.iter().map(|file| &buffer[file.bytes.clone()]);
-        MultiHasher::update_many(hashers.iter_mut().zip(contents));
+        Summer::update_many(summers.iter_mut().zip(contents));
         self.board.count_bytes(batch.iter().map(|file| file.bytes.len()).sum());
-        for (file, digests) in batch.drain(..).zip(MultiHasher::finalize_many(&hashers)) {
-            self.hand.finish(file.index, file.path, Outcome::Read(Ok(digests)));
+        for (file, sums) in batch.drain(..).zip(Summer::finish_many(summers)) {
+            self.hand.finish(file.index, file.path, Outcome::Read(sums));
         }
+    }
+}
+
+/// The outcome of an input that has no methods.
+fn without_reading(origin: Origin) -> Outcome {
+    match origin {
+        Origin::Unlisted(error) => Outcome::Read(Err(error)),
+        Origin::Found(EntryKind::Other) => Outcome::Skipped,
+        _ => Outcome::Read(Ok(Sums::default())),
     }
 }

@@ -1,9 +1,12 @@
 //! Holds results until all before them are known.
 
-use hashmill::Digest;
+use crate::checksum::Checksum;
+use crate::input::Input;
+use crate::summer::{Recipe, Sums};
 use std::collections::VecDeque;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// The memory that inputs may take between their survey and their report.
@@ -22,30 +25,35 @@ pub(crate) struct Finished {
 }
 
 pub(crate) enum Outcome {
-    Read(io::Result<Vec<Digest>>),
+    Read(io::Result<Sums>),
     Skipped,
     /// Still to be read. It may block, and so waits until all before it have been reported.
-    Pipe,
+    Pipe(Arc<Recipe>),
     /// As `Pipe`.
-    Stdin,
+    Stdin(Arc<Recipe>),
+}
+
+struct Slot {
+    weight: usize,
+    finished: Option<Finished>,
 }
 
 pub(crate) struct Window {
-    slots: VecDeque<Option<Finished>>,
+    slots: VecDeque<Slot>,
     /// The index of the first slot.
     first: u64,
     weight: usize,
-    weight_per_input: usize,
+    usual_methods: usize,
     last_advance: Instant,
 }
 
 impl Window {
-    pub(crate) fn new(digests_per_input: usize) -> Self {
+    pub(crate) fn new(usual_methods: usize) -> Self {
         Self {
             slots: VecDeque::new(),
             first: 0,
             weight: 0,
-            weight_per_input: OVERHEAD + digests_per_input * size_of::<Digest>(),
+            usual_methods,
             last_advance: Instant::now(),
         }
     }
@@ -63,7 +71,7 @@ impl Window {
     }
 
     pub(crate) fn has_ready(&self) -> bool {
-        matches!(self.slots.front(), Some(Some(_)))
+        self.slots.front().is_some_and(|slot| slot.finished.is_some())
     }
 
     /// The index that the next input will get.
@@ -71,34 +79,32 @@ impl Window {
         self.first + self.slots.len() as u64
     }
 
-    pub(crate) fn reserve(&mut self, path: &Path) {
-        self.weight += self.weight_of(path);
-        self.slots.push_back(None);
+    pub(crate) fn reserve(&mut self, input: &Input) {
+        let methods = input.methods.as_ref().map_or(self.usual_methods, |methods| methods.len());
+        let weight = OVERHEAD + methods * size_of::<Checksum>() + input.path.as_os_str().len();
+        self.weight += weight;
+        self.slots.push_back(Slot { weight, finished: None });
     }
 
     pub(crate) fn put(&mut self, finished: Finished) {
         let slot = (finished.index - self.first) as usize;
-        self.slots[slot] = Some(finished);
+        self.slots[slot].finished = Some(finished);
     }
 
     /// Takes up to `most` results from the front.
     pub(crate) fn take_ready(&mut self, most: usize) -> Vec<Finished> {
         let mut ready = Vec::new();
         while ready.len() < most
-            && let Some(finished) = self.slots.front_mut().and_then(Option::take)
+            && self.has_ready()
+            && let Some(slot) = self.slots.pop_front()
         {
-            self.slots.pop_front();
             self.first += 1;
-            self.weight -= self.weight_of(&finished.path);
-            ready.push(finished);
+            self.weight -= slot.weight;
+            ready.extend(slot.finished);
         }
         if !ready.is_empty() {
             self.last_advance = Instant::now();
         }
         ready
-    }
-
-    fn weight_of(&self, path: &Path) -> usize {
-        self.weight_per_input + path.as_os_str().len()
     }
 }

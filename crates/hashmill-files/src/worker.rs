@@ -3,9 +3,9 @@
 use crate::board::{Board, Hand, Role, Task};
 use crate::limits::{GAP, PIECE};
 use crate::reader::Reader;
+use crate::summer::{Recipe, Recipes, Summer, Sums};
 use crate::sys::{self, Files};
 use crate::window::Finished;
-use hashmill::{Digest, MultiHasher};
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
@@ -14,8 +14,7 @@ const PAGE: usize = 4096;
 
 pub(crate) struct Worker<'w, 'a> {
     pub(crate) board: &'w Board<'a>,
-    /// A hasher that has seen nothing, to clone for each file.
-    pub(crate) blank: &'w MultiHasher,
+    pub(crate) recipes: Recipes,
     pub(crate) files: Files,
     /// Holds nothing between tasks.
     pub(crate) buffer: Buffer,
@@ -37,10 +36,10 @@ impl Buffer {
 }
 
 impl<'w, 'a> Worker<'w, 'a> {
-    pub(crate) fn new(board: &'w Board<'a>, blank: &'w MultiHasher) -> Self {
+    pub(crate) fn new(board: &'w Board<'a>, usual: &Recipe) -> Self {
         Self {
             board,
-            blank,
+            recipes: Recipes::new(usual),
             files: Files::default(),
             buffer: Buffer::new(board.limits.buffer + board.limits.streams * GAP),
             hand: Hand::default(),
@@ -62,16 +61,18 @@ impl<'w, 'a> Worker<'w, 'a> {
     /// Hashes a pipe or device, and calls `tick` before each step that may block.
     pub(crate) fn hash_pipe<B>(
         &mut self,
+        recipe: &Recipe,
         open: impl FnOnce(&Files) -> io::Result<File>,
         mut tick: impl FnMut() -> ControlFlow<B>,
-    ) -> ControlFlow<B, io::Result<Vec<Digest>>> {
+    ) -> ControlFlow<B, io::Result<Sums>> {
         tick()?;
         let reader = match open(&self.files).inspect(sys::widen_pipe) {
             Ok(file) => Reader::new(file, None),
             Err(error) => return ControlFlow::Continue(Err(error)),
         };
+        let reader_size = reader.regular_size().unwrap_or(0);
         let room = &mut self.buffer.bytes()[..PIECE];
-        hash_to_end(self.board, reader, self.blank.clone(), room, tick)
+        hash_to_end(self.board, reader, recipe.start(reader_size), room, tick)
     }
 }
 
@@ -79,19 +80,19 @@ impl<'w, 'a> Worker<'w, 'a> {
 pub(crate) fn hash_to_end<B>(
     board: &Board,
     mut reader: Reader,
-    mut hasher: MultiHasher,
+    mut summer: Summer,
     room: &mut [u8],
     mut tick: impl FnMut() -> ControlFlow<B>,
-) -> ControlFlow<B, io::Result<Vec<Digest>>> {
+) -> ControlFlow<B, io::Result<Sums>> {
     loop {
         let piece = match reader.read(room) {
             Ok(piece) => piece,
             Err(error) => return ControlFlow::Continue(Err(error)),
         };
-        hasher.update(&room[..piece.len]);
+        summer.update(&room[..piece.len]);
         board.count_bytes(piece.len);
         if piece.is_last {
-            return ControlFlow::Continue(Ok(hasher.finalize()));
+            return ControlFlow::Continue(summer.finish());
         }
         tick()?;
     }

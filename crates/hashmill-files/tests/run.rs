@@ -1,7 +1,7 @@
 //! The engine against one-shot digests of the same bytes.
 
 use hashmill::Algorithm::{self, Md5, Sha1, Sha256, Sha512};
-use hashmill_files::{Event, FileHasher, Input, total_size, walk};
+use hashmill_files::{Checksum, Event, FileHasher, Input, total_size, walk};
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -35,14 +35,15 @@ fn sizes_around_every_boundary_hash_right_and_in_order() {
     assert_eq!(total_size(inputs()), Some(all_bytes));
 
     for algorithms in [&[Md5][..], &[Sha512], &[Sha256, Md5, Sha1]] {
-        let digests_of = |bytes| algorithms.iter().map(|a| a.digest(bytes)).collect();
+        let digests_of =
+            |bytes| algorithms.iter().map(|a| Checksum::from(a.digest(bytes))).collect();
         let expected: Vec<(PathBuf, Vec<_>)> =
             (files.iter()).map(|(path, bytes)| (path.clone(), digests_of(bytes))).collect();
         for threads in [1, 2, 7, 1000] {
             let (mut results, mut progress) = (Vec::new(), 0);
             let _ = hasher(algorithms, threads).run(inputs(), |event| {
                 match event {
-                    Event::Hashed { path, digests, .. } => results.push((path, digests)),
+                    Event::Hashed { path, checksums, .. } => results.push((path, checksums)),
                     Event::Progress { bytes, .. } => progress = bytes,
                     other => panic!("{other:?}"),
                 }
@@ -83,13 +84,13 @@ fn a_file_that_changes_size_while_it_is_read_is_read_to_its_real_end() {
         bytes.resize(new_size, 0);
         let file = fs::File::options().write(true).open(&path).unwrap();
         let ended = hasher(&[Md5], 1).run([Input::path(&path)], |event| match event {
-            Event::Hashed { digests, .. } => ControlFlow::Break(digests[0]),
+            Event::Hashed { checksums, .. } => ControlFlow::Break(checksums[0]),
             _ => {
                 file.set_len(new_size as u64).unwrap();
                 ControlFlow::Continue(())
             }
         });
-        assert_eq!(ended, ControlFlow::Break(Md5.digest(&bytes)));
+        assert_eq!(ended, ControlFlow::Break(Md5.digest(&bytes).into()));
     }
 }
 

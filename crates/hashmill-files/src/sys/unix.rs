@@ -148,6 +148,15 @@ pub(crate) fn list(
     Ok(())
 }
 
+/// What tells a folder from all others, by whatever path it is reached.
+pub(crate) type Identity = (u64, u64);
+
+#[allow(clippy::unnecessary_cast, reason = "the types differ between systems")]
+pub(crate) fn identity(path: &Path) -> io::Result<Identity> {
+    let stat = resolve(bytes(path), |base, rest| statat(base, rest, AtFlags::empty()))?;
+    Ok((stat.st_dev as u64, stat.st_ino as u64))
+}
+
 /// Appends a name that came from [`list`].
 pub(crate) fn push_name(path: &mut PathBuf, name: &[u8]) {
     path.push(OsStr::from_bytes(name));

@@ -50,6 +50,12 @@ pub(crate) fn list(
     Ok(())
 }
 
+pub(crate) type Identity = PathBuf;
+
+pub(crate) fn identity(path: &Path) -> io::Result<Identity> {
+    fs::canonicalize(path)
+}
+
 pub(crate) fn push_name(path: &mut PathBuf, name: &[u8]) {
     let (units, _) = name.as_chunks();
     let units: Vec<u16> = units.iter().copied().map(u16::from_be_bytes).collect();
