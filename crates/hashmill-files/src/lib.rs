@@ -32,6 +32,7 @@ mod input;
 mod joiner;
 mod limits;
 mod listing;
+pub mod manifest;
 mod method;
 mod part_size;
 mod reader;

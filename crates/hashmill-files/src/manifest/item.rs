@@ -1,0 +1,185 @@
+//! What a reader finds in a manifest.
+
+use crate::{Checksum, Method};
+use std::path::PathBuf;
+use std::{fmt, io};
+
+/// One finding of a [`Reader`](super::Reader). Titles, comments and blank lines give none.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Item {
+    /// A listed file.
+    Entry(Entry),
+    /// A line that looks like an entry and cannot be used as one.
+    #[non_exhaustive]
+    Damaged {
+        /// Its number, from 1.
+        line: u64,
+        /// What is wrong with it.
+        cause: Damage,
+    },
+    /// Something the user should know, which fails nothing.
+    Notice(Notice),
+}
+
+/// A listed file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The name as listed, with the format's escapes undone.
+    pub path: PathBuf,
+    /// The size in bytes, if the format states it.
+    pub size: Option<u64>,
+    /// At least one. All must match.
+    pub checksums: Vec<(Method, Checksum)>,
+    /// The number of its first line, from 1.
+    pub line: u64,
+    /// Nothing but the length of a digest told its algorithm.
+    pub is_guessed: bool,
+    pub(crate) reading: Reading,
+}
+
+/// What else an entry's name may mean.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Plain,
+    /// The entry had no name, and its path is that of the sidecar's subject.
+    Subject,
+    /// If the name does not exist: the sidecar's subject.
+    OrSubject(PathBuf),
+    /// If the name does not exist: the name that results from splitting the line elsewhere.
+    Or(PathBuf),
+}
+
+/// Why a line is no usable entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Damage {
+    /// It fits no format.
+    Malformed,
+    /// Its digest is not hexadecimal.
+    NotHex,
+    /// Its digest has the wrong length.
+    #[non_exhaustive]
+    Length {
+        /// The hex digits found.
+        digits: usize,
+        /// The algorithm, if one was stated.
+        method: Option<Method>,
+    },
+    /// It has digests only in this algorithm, which hashmill lacks.
+    UnknownAlgorithm(String),
+    /// It has a digest and no name, and the manifest is no sidecar.
+    NoName,
+    /// It has a name and no digest.
+    NoDigest,
+    /// Its name has an unknown escape, or cannot be a path.
+    BadName,
+    /// PowerShell shortened it to fit the window.
+    Shortened,
+    /// Its path leads out of the BagIt bag.
+    OutsideBag,
+    /// It lies outside the signed text of a clearsigned manifest.
+    Unsigned,
+    /// The signed text begins here, after entries.
+    SignedAfterEntries,
+    /// A clearsigned manifest ends here, before its signature does.
+    NoSignature,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Length { digits, method: Some(method) } => {
+                let (tag, wanted) = (method.tag(), 2 * method.digest_size());
+                return write!(out, "the digest has {digits} digits, and {tag} has {wanted}");
+            }
+            Self::Length { digits, method: None } => {
+                return write!(
+                    out,
+                    "the digest has {digits} digits, which fits no usual algorithm"
+                );
+            }
+            Self::UnknownAlgorithm(name) => {
+                return write!(out, "unknown algorithm '{}'", name.escape_debug());
+            }
+            Self::Malformed => "it looks like an entry, but fits no known format",
+            Self::NotHex => "the digest is not hexadecimal",
+            Self::NoName => "a digest without a name, in a file not named like NAME.sha256",
+            Self::NoDigest => "the digest is missing",
+            Self::BadName => "the name has an unknown escape or cannot be a path",
+            Self::Shortened => "PowerShell cut the row short; use Format-List or Export-Csv",
+            Self::OutsideBag => "the path leads out of the bag",
+            Self::Unsigned => "the entry lies outside the signed text",
+            Self::SignedAfterEntries => "the entries above lie outside the signed text",
+            Self::NoSignature => "the manifest ends before its signature does",
+        })
+    }
+}
+
+/// A remark about a manifest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The manifest is clearsigned.
+    SignatureNotChecked,
+    /// Digests in this algorithm, which hashmill lacks, are passed over.
+    UnknownAlgorithm(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SignatureNotChecked => {
+                out.write_str("the PGP signature is not checked; use gpg --verify")
+            }
+            Self::UnknownAlgorithm(name) => {
+                write!(out, "unknown algorithm '{}': not checked", name.escape_debug())
+            }
+        }
+    }
+}
+
+/// Why a manifest cannot be read any further.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// Reading failed.
+    Io(io::Error),
+    /// A line is longer than 1 MiB.
+    #[non_exhaustive]
+    LongLine {
+        /// Its number, from 1.
+        line: u64,
+    },
+    /// A line holds a NUL byte.
+    #[non_exhaustive]
+    Binary {
+        /// Its number, from 1.
+        line: u64,
+    },
+    /// A BagIt bag declares this encoding, which is unknown.
+    Encoding(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(out),
+            Self::LongLine { line } => write!(out, "line {line} is longer than 1 MiB"),
+            Self::Binary { line } => write!(
+                out,
+                "line {line} holds a NUL byte: a binary file (or UTF-16 without a BOM), not a manifest"
+            ),
+            Self::Encoding(name) => write!(out, "unknown encoding '{}'", name.escape_debug()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}

@@ -1,0 +1,44 @@
+//! Manifests: text files of digests and paths.
+//!
+//! ```
+//! use hashmill_files::manifest::{Item, Reader};
+//! use std::path::Path;
+//!
+//! let text = "MD5 (a.txt) = 900150983cd24fb0d6963f7d28e17f72\r\n";
+//! for item in Reader::new(text.as_bytes(), Path::new("CHECKSUM"), None) {
+//!     match item? {
+//!         Item::Entry(entry) => assert_eq!(entry.path, Path::new("a.txt")),
+//!         other => panic!("{other:?}"),
+//!     }
+//! }
+//! # Ok::<(), hashmill_files::manifest::Error>(())
+//! ```
+
+mod armour;
+mod digests;
+mod item;
+mod lines;
+mod names;
+mod parser;
+mod reader;
+mod records;
+mod syntax;
+mod windows;
+
+pub use item::{Damage, Entry, Error, Item, Notice};
+pub use names::respellings;
+pub use reader::Reader;
+
+/// The formats that hashmill writes as well as reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `HEX  NAME`
+    Gnu,
+    /// `MD5 (NAME) = HEX`
+    Bsd,
+    /// `SIZE,HEX,NAME`, under a header that names the columns.
+    Hashdeep,
+    /// One JSON object to a line.
+    Json,
+}

@@ -1,0 +1,111 @@
+//! The streaming reader.
+
+use super::armour::Armour;
+use super::digests::method_of;
+use super::lines::Lines;
+use super::parser::Parser;
+use super::{Error, Format, Item};
+use crate::Method;
+use std::io::Read;
+use std::path::Path;
+
+/// Reads a manifest of any supported format, in constant memory. It ends after an error.
+pub struct Reader<'a> {
+    /// Until the first item is asked for.
+    source: Option<Box<dyn Read + Send + 'a>>,
+    encoding: Option<String>,
+    lines: Option<Lines<'a>>,
+    parser: Parser,
+    has_ended: bool,
+}
+
+impl<'a> Reader<'a> {
+    /// `name` is the manifest's own path, which may tell the algorithm and a sidecar's subject.
+    /// `method` is that of the digests that state none.
+    pub fn new(read: impl Read + Send + 'a, name: &Path, method: Option<Method>) -> Self {
+        Self {
+            source: Some(Box::new(read)),
+            encoding: None,
+            lines: None,
+            parser: Parser::new(name, method),
+            has_ended: false,
+        }
+    }
+
+    /// Reads a BagIt manifest. `%25` is an escape from version 1.0 on, and `encoding` is the bag's
+    /// `Tag-File-Character-Encoding`. A path that leads out of the bag counts as damaged.
+    pub fn bagit(
+        read: impl Read + Send + 'a,
+        method: Method,
+        decodes_percent_25: bool,
+        encoding: &str,
+    ) -> Self {
+        let mut reader = Self::new(read, Path::new(""), Some(method));
+        reader.encoding = Some(encoding.to_owned());
+        reader.parser.bagit = Some(decodes_percent_25);
+        reader
+    }
+
+    /// Gives each digest that states no method the first of these that fits its length.
+    #[must_use]
+    pub fn methods(mut self, methods: &[Method]) -> Self {
+        self.parser.methods.chosen = methods.to_vec();
+        self
+    }
+
+    /// The format of the first entry or header. `None` before that has been read, and for formats
+    /// that hashmill does not write.
+    pub fn format(&self) -> Option<Format> {
+        self.parser.format.flatten()
+    }
+
+    /// The digest columns of the latest hashdeep header; `None` for an unknown algorithm.
+    pub fn columns(&self) -> Vec<Option<Method>> {
+        let headings = self.parser.hashdeep_columns.as_deref().unwrap_or_default();
+        headings.iter().map(|heading| method_of(heading)).collect()
+    }
+
+    /// Whether what has been read is bytes or UTF-8 without armour, so that lines may be appended.
+    pub fn is_appendable(&self) -> bool {
+        self.parser.armour == Armour::None
+            && self.lines.as_ref().is_some_and(|lines| !lines.is_transcoded)
+    }
+
+    /// Whether the lines end in NUL, as with `-z`. Known once an item has been asked for.
+    pub fn is_zero_ended(&self) -> bool {
+        self.lines.as_ref().is_some_and(|lines| lines.is_zero_ended)
+    }
+
+    /// Parses one line, and tells whether there was one.
+    fn advance(&mut self) -> Result<bool, Error> {
+        if let Some(source) = self.source.take() {
+            let lines = self.lines.insert(Lines::new(source, self.encoding.as_deref())?);
+            // Entries above the armour are refused too, which takes looking ahead.
+            if lines.head().any(|line| Armour::None.after(line).is_some()) {
+                self.parser.armour = Armour::Outside;
+            }
+        }
+        let Some(lines) = &mut self.lines else { return Ok(false) };
+        let Some(line) = lines.next()? else {
+            self.parser.finish(lines.number);
+            return Ok(false);
+        };
+        self.parser.feed(line);
+        Ok(true)
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Item, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.parser.items.is_empty() && !self.has_ended {
+            let advanced = self.advance();
+            self.has_ended = !matches!(advanced, Ok(true));
+            if let Err(error) = advanced {
+                return Some(Err(error));
+            }
+        }
+        self.parser.items.pop_front().map(Ok)
+    }
+}

@@ -1,0 +1,57 @@
+//! The formats whose entries may state a size: hashdeep's rows, and JSON Lines.
+
+use super::syntax::{Fields, number};
+use super::{Damage, Format};
+use serde_json::Value;
+
+/// The digests' headings in `%%%% size,md5,sha256,filename`.
+pub(super) fn hashdeep_columns(line: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let headings = line.strip_prefix(b"%%%%")?.trim_ascii().strip_prefix(b"size,")?;
+    let headings = headings.strip_suffix(b",filename")?.split(|&byte| byte == b',');
+    Some(headings.map(<[u8]>::to_vec).collect())
+}
+
+pub(super) fn hashdeep_row<'l>(line: &'l [u8], columns: &'l [Vec<u8>]) -> Option<Fields<'l>> {
+    let mut cells = line.splitn(columns.len() + 2, |&byte| byte == b',');
+    let size = number(cells.next()?.trim_ascii())?;
+    let digests = columns.iter().map(|tag| Some((Some(&tag[..]), cells.next()?)));
+    let digests = digests.collect::<Option<_>>()?;
+    let name = cells.next().filter(|name| !name.is_empty())?.to_vec();
+    Some(Fields {
+        name,
+        other_name: None,
+        size: Some(size),
+        digests,
+        format: Some(Format::Hashdeep),
+    })
+}
+
+pub(super) fn is_json(line: &[u8]) -> bool {
+    let inner = line.trim_ascii_start().strip_prefix(b"{");
+    inner.is_some_and(|inner| matches!(inner.trim_ascii_start(), [] | [b'"', ..]))
+}
+
+pub(super) fn json_entry(object: &Value) -> Result<Fields<'_>, Damage> {
+    let name = match (object["path"].as_str(), object["path_hex"].as_str()) {
+        (Some(path), None) => Some(path.as_bytes().to_vec()),
+        (None, Some(hex)) => hex.as_bytes().chunks(2).map(hex_byte).collect(),
+        _ => None,
+    };
+    let size = object.get("size").map(|size| size.as_u64().ok_or(Damage::Malformed));
+    let digests =
+        object["digests"].as_object().ok_or(Damage::NoDigest)?.iter().map(|(tag, digest)| {
+            Ok((Some(tag.as_bytes()), digest.as_str().ok_or(Damage::NotHex)?.as_bytes()))
+        });
+    Ok(Fields {
+        name: name.filter(|name| !name.is_empty()).ok_or(Damage::BadName)?,
+        other_name: None,
+        size: size.transpose()?,
+        digests: digests.collect::<Result<_, _>>()?,
+        format: Some(Format::Json),
+    })
+}
+
+fn hex_byte(pair: &[u8]) -> Option<u8> {
+    let digit = |at: usize| char::from(*pair.get(at)?).to_digit(16);
+    Some((digit(0)? * 16 + digit(1)?) as u8)
+}
