@@ -4,8 +4,9 @@ use crate::usage;
 use clap::error::ErrorKind;
 use clap::{ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
+use hashmill_files::PartSize;
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 const USAGE: &str = "\
@@ -42,8 +43,8 @@ pub(crate) struct Args {
     pub(crate) algorithms: Vec<String>,
 
     /// The part size of s3-etag, such as 16MiB [default: 8MiB; inferred when verifying]
-    #[arg(long, value_name = "SIZE")]
-    pub(crate) part_size: Option<String>,
+    #[arg(long, value_name = "SIZE", value_parser = parse_part_size)]
+    pub(crate) part_size: Option<PartSize>,
 
     /// Hash the files in folders, and in theirs
     #[arg(short, long, help_heading = INPUT)]
@@ -161,6 +162,21 @@ pub(crate) enum Format {
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().or(Err("expected a number from 1 up"))
+}
+
+/// Every unit is a power of 1024, as in the settings of S3 clients, where 8MB is 8 MiB.
+fn parse_part_size(text: &str) -> Result<PartSize, &'static str> {
+    let (number, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let shift = match unit.trim_start().to_ascii_lowercase().as_str() {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let bytes = shift.and_then(|shift| number.parse::<u64>().ok()?.checked_mul(1 << shift));
+    let size = bytes.and_then(NonZeroU64::new).map(PartSize::Fixed);
+    size.ok_or("expected a whole number from 1 up, of bytes, KiB, MiB or GiB, such as 8MiB")
 }
 
 impl Args {

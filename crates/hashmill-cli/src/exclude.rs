@@ -30,11 +30,11 @@ impl Exclusions {
 
     /// Whether a pattern matches this very file or folder.
     pub(crate) fn matches(&self, path: &Path) -> bool {
-        self.0.is_match(path)
+        path.file_name().is_some() && self.0.is_match(path)
     }
 
     /// Whether a pattern matches this path or a folder on the way to it.
     pub(crate) fn covers(&self, path: &Path) -> bool {
-        path.ancestors().any(|part| part.file_name().is_some() && self.matches(part))
+        path.ancestors().any(|part| self.matches(part))
     }
 }

@@ -7,7 +7,7 @@ use crate::message::{cause, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
 use hashmill::Algorithm;
-use hashmill_files::{Event, Input, walk};
+use hashmill_files::{Event, Input, Walk};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Operands {
     names: Arc<Vec<OsString>>,
-    recursive: bool,
+    walk: Option<Walk>,
 }
 
 impl Operands {
@@ -26,9 +26,9 @@ impl Operands {
             true => Input::stdin(),
             false => Input::path(name),
         });
-        match self.recursive {
-            true => Box::new(walk(named)),
-            false => Box::new(named),
+        match &self.walk {
+            Some(walk) => Box::new(walk.run(named)),
+            None => Box::new(named),
         }
     }
 
@@ -41,10 +41,10 @@ impl Operands {
 pub(crate) fn print(mut args: Args, out: &mut Console) -> Result<u8, Abort> {
     let mut algorithms = setup::methods(&args)?;
     if algorithms.is_empty() {
-        algorithms.push(Algorithm::Sha256);
+        algorithms.push(Algorithm::Sha256.into());
     }
     let hasher = setup::hasher(&args, &algorithms)?;
-    if let Some(exclusions) = setup::walk(&args)? {
+    if let Some(exclusions) = crate::exclude::Exclusions::new(&args.exclude)? {
         args.files.retain(|name| !exclusions.covers(name.as_ref()));
     } else if args.files.is_empty() {
         args.files.push("-".into());
@@ -55,7 +55,8 @@ pub(crate) fn print(mut args: Args, out: &mut Console) -> Result<u8, Abort> {
         false => Layout::Text,
     };
     let format = LineFormat { layout: format, zero: args.zero };
-    let operands = Operands { names: Arc::new(args.files), recursive: args.recursive };
+    let walk = args.recursive.then(|| setup::walk(&args)).transpose()?;
+    let operands = Operands { names: Arc::new(args.files), walk };
     if !operands.reads_keyboard() {
         let operands = operands.clone();
         out.show(Progress::new().with_total(move |wanted| {
@@ -75,7 +76,7 @@ pub(crate) fn print(mut args: Args, out: &mut Console) -> Result<u8, Abort> {
 
 struct Printer<'c> {
     out: &'c mut Console,
-    algorithms: Vec<Algorithm>,
+    algorithms: Vec<hashmill_files::Method>,
     format: LineFormat,
     skipped: u64,
     status: u8,
@@ -87,7 +88,7 @@ impl Printer<'_> {
             Event::Hashed { path, checksums, .. } => {
                 let name = path.as_os_str().as_encoded_bytes();
                 for (&algorithm, digest) in self.algorithms.iter().zip(&checksums) {
-                    self.format.write(&mut self.out, algorithm, digest.bytes(), name)?;
+                    self.format.write(&mut self.out, algorithm, digest, name)?;
                 }
             }
             Event::Failed { path, error, .. } => {

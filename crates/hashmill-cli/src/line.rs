@@ -1,6 +1,6 @@
 //! Result lines, byte for byte as md5sum writes them.
 
-use hashmill::Algorithm;
+use hashmill_files::{Checksum, Method};
 use std::io::{self, Write};
 
 #[derive(Clone, Copy)]
@@ -24,8 +24,8 @@ impl LineFormat {
     pub(crate) fn write(
         self,
         out: &mut impl Write,
-        algorithm: Algorithm,
-        digest: &[u8],
+        algorithm: Method,
+        digest: &Checksum,
         name: &[u8],
     ) -> io::Result<()> {
         let escaped = if self.zero { None } else { escape(name) };
@@ -35,7 +35,7 @@ impl LineFormat {
         let name = escaped.as_deref().unwrap_or(name);
         match self.layout {
             Layout::Text | Layout::Binary => {
-                write_hex(out, digest)?;
+                write!(out, "{digest}")?;
                 let is_binary = matches!(self.layout, Layout::Binary);
                 out.write_all(if is_binary { b" *" } else { b"  " })?;
                 out.write_all(name)?;
@@ -44,7 +44,7 @@ impl LineFormat {
                 for part in [algorithm.tag().as_bytes(), b" (", name, b") = "] {
                     out.write_all(part)?;
                 }
-                write_hex(out, digest)?;
+                write!(out, "{digest}")?;
             }
         }
         out.write_all(if self.zero { b"\0" } else { b"\n" })
@@ -64,9 +64,4 @@ fn escape(name: &[u8]) -> Option<Vec<u8>> {
         };
         name.iter().flat_map(spell).copied().collect()
     })
-}
-
-fn write_hex(out: &mut impl Write, digest: &[u8]) -> io::Result<()> {
-    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-    (digest.iter()).try_for_each(|byte| out.write_all(&[digit(byte >> 4), digit(byte & 15)]))
 }

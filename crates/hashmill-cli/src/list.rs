@@ -1,21 +1,29 @@
 //! `--list`: the algorithms and their kernels.
 
-use crate::Abort;
 use crate::args::Args;
-use hashmill::{Algorithm, Kernel};
+use crate::{Abort, setup};
+use hashmill::Kernel;
+use hashmill_files::Method;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
 pub(crate) fn print(args: &Args, out: &mut impl Write) -> Result<(), Abort> {
-    let algorithms = crate::setup::methods(args)?;
-    let algorithms = if algorithms.is_empty() { Algorithm::ALL.to_vec() } else { algorithms };
+    let mut methods = setup::methods(args)?;
+    if methods.is_empty() {
+        methods.extend(Method::all());
+    }
     if args.json {
-        let list: Value = algorithms.into_iter().map(describe).collect();
+        let list: Value = methods.into_iter().map(describe).collect();
         writeln!(out, "{list:#}")?;
     } else {
-        print_table(&algorithms, out)?;
+        print_table(&methods, out)?;
     }
     Ok(())
+}
+
+/// The kernels that `--kernel` can force. Checksums that are made of parts have none.
+fn kernels(method: Method) -> impl Iterator<Item = Kernel> {
+    method.algorithm().kernels().filter(move |_| matches!(method, Method::Hash(_)))
 }
 
 fn default_for(kernel: Kernel) -> Vec<&'static str> {
@@ -24,8 +32,8 @@ fn default_for(kernel: Kernel) -> Vec<&'static str> {
     one.into_iter().chain(many).collect()
 }
 
-fn describe(algorithm: Algorithm) -> Value {
-    let kernels = algorithm.kernels().map(|kernel| {
+fn describe(method: Method) -> Value {
+    let kernels = kernels(method).map(|kernel| {
         json!({
             "name": kernel.name(),
             "available": kernel.is_available(),
@@ -35,21 +43,21 @@ fn describe(algorithm: Algorithm) -> Value {
         })
     });
     json!({
-        "name": algorithm.name(),
-        "digest_bytes": algorithm.digest_size(),
-        "block_bytes": algorithm.block_size(),
-        "security": algorithm.security().to_string(),
+        "name": method.name(),
+        "digest_bytes": method.digest_size(),
+        "block_bytes": method.block_size(),
+        "security": method.security().to_string(),
         "kernels": kernels.collect::<Value>(),
     })
 }
 
-fn print_table(algorithms: &[Algorithm], out: &mut impl Write) -> io::Result<()> {
-    let kernels = algorithms.iter().flat_map(|algorithm| algorithm.kernels());
-    let width = kernels.map(|kernel| kernel.name().len()).max().unwrap_or(0);
-    for algorithm in algorithms {
-        let bits = algorithm.digest_size() * 8;
-        writeln!(out, "{algorithm}: {bits} bits, {}", algorithm.security())?;
-        for kernel in algorithm.kernels() {
+fn print_table(methods: &[Method], out: &mut impl Write) -> io::Result<()> {
+    let all = methods.iter().flat_map(|method| kernels(*method));
+    let width = all.map(|kernel| kernel.name().len()).max().unwrap_or(0);
+    for method in methods {
+        let bits = method.digest_size() * 8;
+        writeln!(out, "{method}: {bits} bits, {}", method.security())?;
+        for kernel in kernels(*method) {
             let lanes = kernel.lanes();
             let unit = if lanes == 1 { "lane" } else { "lanes" };
             let note = match default_for(kernel).join(" and ") {

@@ -3,14 +3,18 @@
 use crate::Abort;
 use crate::args::Args;
 use crate::exclude::Exclusions;
-use hashmill::{Algorithm, Kernel};
-use hashmill_files::FileHasher;
+use hashmill::Kernel;
+use hashmill_files::{FileHasher, Method, Walk};
 
-/// The methods that `-a` names, each once; none without `-a`.
-pub(crate) fn methods(args: &Args) -> Result<Vec<Algorithm>, Abort> {
+/// The methods that `-a` names, each once and with `--part-size` applied; none without `-a`.
+pub(crate) fn methods(args: &Args) -> Result<Vec<Method>, Abort> {
     let mut methods = Vec::new();
     for name in &args.algorithms {
-        let method = name.trim().parse()?;
+        let method = match (name.trim().parse::<Method>(), args.part_size) {
+            (Ok(Method::S3Etag(_)), Some(part_size)) => Method::S3Etag(part_size),
+            (Ok(method), _) => method,
+            (Err(unknown), _) => return Err(Abort::Usage(unknown.to_string())),
+        };
         if !methods.contains(&method) {
             methods.push(method);
         }
@@ -19,7 +23,7 @@ pub(crate) fn methods(args: &Args) -> Result<Vec<Algorithm>, Abort> {
 }
 
 /// A hasher that heeds `--kernel`, `--threads` and `--sequential`.
-pub(crate) fn hasher(args: &Args, methods: &[Algorithm]) -> Result<FileHasher, Abort> {
+pub(crate) fn hasher(args: &Args, methods: &[Method]) -> Result<FileHasher, Abort> {
     let mut hasher = match args.kernels.is_empty() {
         true => FileHasher::new(methods),
         false => FileHasher::with_kernels(&kernels(&args.kernels, methods)?)?,
@@ -27,21 +31,28 @@ pub(crate) fn hasher(args: &Args, methods: &[Algorithm]) -> Result<FileHasher, A
     if let Some(threads) = args.threads {
         hasher = hasher.threads(threads);
     }
-    Ok(hasher)
+    Ok(if args.sequential { hasher.sequential(true) } else { hasher })
 }
 
 /// The walk that `--follow-links` and `--exclude` describe.
-pub(crate) fn walk(args: &Args) -> Result<Option<Exclusions>, Abort> {
-    Exclusions::new(&args.exclude)
+pub(crate) fn walk(args: &Args) -> Result<Walk, Abort> {
+    let walk = Walk::new().follow_links(args.follow_links);
+    Ok(match Exclusions::new(&args.exclude)? {
+        Some(exclusions) => walk.exclude(move |path| exclusions.matches(path)),
+        None => walk,
+    })
 }
 
-fn kernels(names: &[String], methods: &[Algorithm]) -> Result<Vec<Kernel>, Abort> {
+fn kernels(names: &[String], methods: &[Method]) -> Result<Vec<Kernel>, Abort> {
     let (given, wanted) = (names.len(), methods.len());
     if given != 1 && given != wanted {
         return Err(Abort::Usage(format!(
             "--kernel takes one name, or one for each algorithm: got {given} for {wanted}"
         )));
     }
-    let pairs = methods.iter().zip(names.iter().cycle());
-    pairs.map(|(algorithm, name)| Ok(algorithm.kernel(name.trim())?)).collect()
+    let kernel = |(method, name): (&Method, &String)| match method {
+        Method::Hash(algorithm) => Ok(algorithm.kernel(name.trim())?),
+        _ => Err(Abort::Usage(format!("--kernel cannot be used with {method}"))),
+    };
+    methods.iter().zip(names.iter().cycle()).map(kernel).collect()
 }
