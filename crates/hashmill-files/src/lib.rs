@@ -23,7 +23,9 @@
 
 #![forbid(unsafe_code)]
 
+mod audit;
 mod backlog;
+mod bag;
 mod board;
 mod checksum;
 mod event;
@@ -40,14 +42,18 @@ mod round;
 mod summer;
 mod survey;
 mod sys;
+mod update;
 mod walk;
 mod window;
 mod worker;
 
+pub use audit::{Audit, Finding, Totals};
+pub use bag::Bag;
 pub use checksum::Checksum;
 pub use event::Event;
 pub use file_hasher::FileHasher;
 pub use input::{Input, total_size};
 pub use method::{Method, UnknownMethod};
 pub use part_size::PartSize;
+pub use update::Update;
 pub use walk::{Walk, walk};

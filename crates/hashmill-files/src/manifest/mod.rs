@@ -15,6 +15,7 @@
 //! ```
 
 mod armour;
+mod atomic_file;
 mod digests;
 mod item;
 mod lines;
@@ -24,10 +25,15 @@ mod reader;
 mod records;
 mod syntax;
 mod windows;
+mod writer;
 
+pub use atomic_file::AtomicFile;
+pub(crate) use atomic_file::Target;
+pub(crate) use item::Reading;
 pub use item::{Damage, Entry, Error, Item, Notice};
 pub use names::respellings;
 pub use reader::Reader;
+pub use writer::Writer;
 
 /// The formats that hashmill writes as well as reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

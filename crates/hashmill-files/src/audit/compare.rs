@@ -1,0 +1,117 @@
+//! Hashes the located files, and pairs the absent ones with the unlisted ones.
+
+use super::finding::{Finding, Tally};
+use super::locate::Located;
+use super::places::Places;
+use super::record::{Content, Record, methods_for};
+use crate::{Checksum, Event, FileHasher, Input, Method};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::{fs, io};
+
+pub(super) struct Comparison<'a, 'r> {
+    pub(super) hasher: &'a FileHasher,
+    pub(super) places: &'a Places,
+    pub(super) tally: &'a mut Tally<'r>,
+    /// Hashed by earlier runs of the hasher.
+    pub(super) bytes: u64,
+}
+
+impl Comparison<'_, '_> {
+    pub(super) fn run(mut self, located: Located) -> io::Result<()> {
+        let places = self.places;
+        let jobs = located.present.iter().map(|(record, respelled)| {
+            let key = respelled.as_ref().unwrap_or(&record.key);
+            let size = || fs::metadata(places.path(key)).map_or(0, |file| file.len());
+            (&**key, methods_for(&record.checksums, size), *record)
+        });
+        self.hash(jobs, |key, record, content| match record.matches(content) {
+            true => Finding::Unchanged(key),
+            false => Finding::Changed(key),
+        })?;
+        self.pair(&located.absent, &located.unlisted)
+    }
+
+    fn pair(&mut self, absent: &[&Record], unlisted: &BTreeMap<Box<Path>, u64>) -> io::Result<()> {
+        let mut waiting = HashMap::<&Checksum, VecDeque<usize>>::new();
+        for (index, record) in absent.iter().enumerate() {
+            if let Some((_, checksum)) = record.checksums.first() {
+                waiting.entry(checksum).or_default().push_back(index);
+            }
+        }
+        let sizes: HashSet<_> = absent.iter().map(|record| record.size).collect();
+        // All empty files are alike, so equal content says nothing about them.
+        let may_have_moved =
+            |size| size > 0 && (sizes.contains(&None) || sizes.contains(&Some(size)));
+        let kinds = one_of_each_kind(absent);
+        let jobs = (unlisted.iter().filter(|(_, size)| may_have_moved(**size)))
+            .map(|(key, size)| (&**key, methods_for(kinds.iter().copied(), || *size), ()));
+        let mut has_moved = vec![false; absent.len()];
+        self.hash(jobs, |to, (), content| {
+            let claim = |checksum| {
+                let queue = waiting.get_mut::<Checksum>(checksum)?;
+                queue.remove(queue.iter().position(|&index| absent[index].matches(content))?)
+            };
+            let Some(index) = content.checksums.iter().find_map(claim) else {
+                return Finding::New(to);
+            };
+            has_moved[index] = true;
+            Finding::Moved { from: &absent[index].key, to }
+        })?;
+        for (key, _) in unlisted.iter().filter(|(_, size)| !may_have_moved(**size)) {
+            self.tally.add(Finding::New(key))?;
+        }
+        for (record, _) in absent.iter().zip(has_moved).filter(|(_, has_moved)| !has_moved) {
+            self.tally.totals.missing_outside += u64::from(!self.places.covers(&record.key));
+            self.tally.add(Finding::Missing(&record.key))?;
+        }
+        Ok(())
+    }
+
+    /// Hashes each key with its methods, and reports what `judge` makes of it.
+    fn hash<'k, T: Send>(
+        &mut self,
+        jobs: impl Iterator<Item = (&'k Path, Vec<Method>, T)> + Send,
+        mut judge: impl FnMut(&'k Path, T, &Content) -> Finding<'k>,
+    ) -> io::Result<()> {
+        let (places, bytes_before) = (self.places, self.bytes);
+        let (started, in_flight) = mpsc::channel();
+        let mut shared = Arc::<[Method]>::from([]);
+        let inputs = jobs.map(move |(key, methods, extra)| {
+            if *shared != *methods {
+                shared = methods.into();
+            }
+            // The receiver outlives the run.
+            let _ = started.send((key, shared.clone(), extra));
+            Input::path(places.path(key)).with_methods(shared.clone())
+        });
+        let ended = self.hasher.run(inputs, |event| {
+            let next = || in_flight.try_recv().expect("each result follows its input");
+            let finding = match event {
+                Event::Progress { bytes } => {
+                    self.bytes = bytes_before + bytes;
+                    Finding::Progress(self.bytes)
+                }
+                Event::Hashed { size, checksums, .. } => {
+                    let (key, methods, extra) = next();
+                    judge(key, extra, &Content { size, methods: &methods, checksums: &checksums })
+                }
+                Event::Failed { error, .. } => Finding::Unreadable(next().0, error),
+                Event::Skipped { .. } => {
+                    Finding::Unreadable(next().0, io::Error::other("not a regular file"))
+                }
+            };
+            self.tally.add(finding).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        ended.break_value().map_or(Ok(()), Err)
+    }
+}
+
+/// One checksum for each method and, among ETags, for each part count.
+fn one_of_each_kind<'a>(records: &[&'a Record]) -> Vec<&'a (Method, Checksum)> {
+    let mut seen = HashSet::new();
+    let all = records.iter().flat_map(|record| &record.checksums);
+    all.filter(|(method, checksum)| seen.insert((*method, checksum.parts()))).collect()
+}

@@ -1,0 +1,150 @@
+//! Compares folders with a manifest: what changed, moved, is new or is missing.
+
+mod compare;
+pub(crate) mod finding;
+mod locate;
+pub(crate) mod places;
+pub(crate) mod record;
+
+use crate::bag::Bag;
+use crate::manifest::{Reader, Target};
+use crate::{FileHasher, Input, Method, Walk};
+use compare::Comparison;
+use finding::Tally;
+pub use finding::{Finding, Totals};
+use places::Places;
+use record::Record;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// An audit of folders against a manifest, or of a BagIt bag.
+///
+/// Files are matched by path first. Each absent file is then paired with at most one unlisted file
+/// of the same content, unless that is empty. The manifest is held in memory.
+#[derive(Clone)]
+pub struct Audit {
+    hasher: FileHasher,
+    walk: Walk,
+    root: Option<PathBuf>,
+    methods: Vec<Method>,
+}
+
+impl Audit {
+    /// `hasher` gives the threads and the manner of reading; the manifest gives the methods.
+    pub fn new(hasher: FileHasher) -> Self {
+        Self { hasher, walk: Walk::new(), root: None, methods: Vec::new() }
+    }
+
+    /// How to search the folders. What it leaves out is never new, but is checked if it is listed.
+    #[must_use]
+    pub fn walk(mut self, walk: Walk) -> Self {
+        self.walk = walk;
+        self
+    }
+
+    /// Looks for the folders and the listed files under `root`, even if their paths are absolute.
+    #[must_use]
+    pub fn root(mut self, root: impl Into<PathBuf>) -> Self {
+        self.root = Some(root.into());
+        self
+    }
+
+    /// The methods of digests that state none, as in [`Reader::methods`].
+    #[must_use]
+    pub fn methods(mut self, methods: &[Method]) -> Self {
+        self.methods = methods.to_vec();
+        self
+    }
+
+    /// Audits `folders`. The manifest `-` is standard input.
+    ///
+    /// # Errors
+    /// Only those of `report`, which end the audit. All other trouble is a [`Finding`].
+    pub fn run(
+        &self,
+        manifest: &Path,
+        folders: &[PathBuf],
+        mut report: impl FnMut(Finding) -> io::Result<()>,
+    ) -> io::Result<Totals> {
+        let mut tally = Tally { totals: Totals::default(), report: &mut report };
+        let Some(places) = find_places(self.root.as_deref(), folders, &mut tally)? else {
+            return Ok(tally.totals);
+        };
+        let source: io::Result<Box<dyn io::Read + Send>> = match manifest == Path::new("-") {
+            true => Ok(Box::new(io::stdin())),
+            false => File::open(manifest).map(|file| Box::new(file) as _),
+        };
+        let mut records = Vec::new();
+        match source {
+            Ok(source) => {
+                let reader = Reader::new(source, manifest, None).methods(&self.methods);
+                record::load(reader, manifest, &mut tally, |entry| {
+                    records.push(Record::new(places.key_of(&entry), entry));
+                    Ok(())
+                })?;
+            }
+            Err(error) => tally.add(Finding::Unreadable(manifest, error))?,
+        }
+        if !records.is_empty() {
+            record::merge(&mut records);
+            let target = Target::of(manifest);
+            let is_copy = |path: &Path| self.root.is_some() && is_copy_of(manifest, path);
+            let found = (self.walk.run(places.folders().iter().map(Input::path)))
+                .filter(|input| !target.is_self(input.as_path()) && !is_copy(input.as_path()));
+            self.compare(&records, found, &places, false, &mut tally)?;
+        }
+        Ok(tally.totals)
+    }
+
+    /// Audits a bag against all its manifests, and opens nothing outside it. The walk, root and
+    /// methods do not apply.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_bag(
+        &self,
+        bag: &Bag,
+        mut report: impl FnMut(Finding) -> io::Result<()>,
+    ) -> io::Result<Totals> {
+        let mut tally = Tally { totals: Totals::default(), report: &mut report };
+        if let Some(places) = find_places(Some(bag.folder()), &[], &mut tally)? {
+            let records = bag.load(&places, &mut tally)?;
+            if !records.is_empty() {
+                let payload = bag.payload(&places, &mut tally)?;
+                let found = crate::walk(payload.map(Input::path));
+                self.compare(&records, found, &places, true, &mut tally)?;
+            }
+        }
+        Ok(tally.totals)
+    }
+
+    fn compare(
+        &self,
+        records: &[Record],
+        found: impl Iterator<Item = Input>,
+        places: &Places,
+        is_bag: bool,
+        tally: &mut Tally,
+    ) -> io::Result<()> {
+        let located = locate::locate(records, found, places, is_bag, tally)?;
+        Comparison { hasher: &self.hasher, places, tally, bytes: 0 }.run(located)
+    }
+}
+
+fn find_places(
+    root: Option<&Path>,
+    folders: &[PathBuf],
+    tally: &mut Tally,
+) -> io::Result<Option<Places>> {
+    let base = root.unwrap_or(Path::new("."));
+    (Places::new(root, folders).map(Some))
+        .or_else(|error| tally.add(Finding::Unreadable(base, error)).map(|()| None))
+}
+
+fn is_copy_of(manifest: &Path, path: &Path) -> bool {
+    let size = |path| fs::metadata(path).ok().filter(|file| file.is_file()).map(|file| file.len());
+    path.file_name() == manifest.file_name()
+        && size(path).is_some_and(|bytes| size(manifest) == Some(bytes))
+        && matches!((fs::read(path), fs::read(manifest)), (Ok(copy), Ok(own)) if copy == own)
+}

@@ -1,0 +1,176 @@
+//! Writes manifests.
+
+use super::Format;
+use crate::{Checksum, Method};
+use hashmill::Algorithm;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+/// Writes a manifest, one file at a time.
+///
+/// GNU and BSD lines are byte for byte those of md5sum. A GNU line cannot name its algorithm, so
+/// with several methods [`Format::Gnu`] gives BSD lines.
+#[derive(Debug)]
+pub struct Writer<W> {
+    out: W,
+    format: Format,
+    methods: Vec<Method>,
+    binary: bool,
+    zero_terminated: bool,
+    /// The lines of one file, which reach `out` whole or not at all.
+    lines: Vec<u8>,
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts a manifest, with its heading if the format has one. `out` should be buffered.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidInput`] if the format cannot hold these methods; any error of `out`.
+    pub fn new(out: W, format: Format, methods: &[Method]) -> io::Result<Self> {
+        let mut writer = Self::without_heading(out, format, methods)?;
+        if format == Format::Hashdeep {
+            let columns: String = methods.iter().flat_map(|method| [method.name(), ","]).collect();
+            write!(writer.out, "%%%% HASHDEEP-1.0\n%%%% size,{columns}filename\n")?;
+        }
+        Ok(writer)
+    }
+
+    pub(crate) fn without_heading(out: W, format: Format, methods: &[Method]) -> io::Result<Self> {
+        if methods.is_empty() {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "a manifest needs an algorithm"));
+        }
+        let columns = [Algorithm::Md5, Algorithm::Sha1, Algorithm::Sha256].map(Method::Hash);
+        if format == Format::Hashdeep
+            && let Some(other) = methods.iter().find(|method| !columns.contains(method))
+        {
+            let name = other.name();
+            let problem = format!("hashdeep's format holds md5, sha1 and sha256, but not {name}");
+            return Err(io::Error::new(ErrorKind::InvalidInput, problem));
+        }
+        Ok(Self {
+            out,
+            format: if format == Format::Gnu && methods.len() > 1 { Format::Bsd } else { format },
+            methods: methods.to_vec(),
+            binary: false,
+            zero_terminated: false,
+            lines: Vec::new(),
+        })
+    }
+
+    /// Marks the names in GNU lines with `*`, as `md5sum -b` does.
+    #[must_use]
+    pub fn binary(mut self, binary: bool) -> Self {
+        self.binary = binary;
+        self
+    }
+
+    /// Ends GNU and BSD lines with NUL and escapes nothing, as `md5sum -z` does.
+    #[must_use]
+    pub fn zero_terminated(mut self, zero_terminated: bool) -> Self {
+        self.zero_terminated = zero_terminated;
+        self
+    }
+
+    /// Lists one file, given one checksum for each method.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidFilename`] if the format cannot hold the name: nothing was written, and
+    /// the manifest can go on. [`ErrorKind::InvalidInput`] for a wrong number of checksums. Any
+    /// error of the output.
+    pub fn write(
+        &mut self,
+        path: impl AsRef<Path>,
+        size: u64,
+        checksums: &[Checksum],
+    ) -> io::Result<()> {
+        if checksums.len() != self.methods.len() {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "each method needs one checksum"));
+        }
+        let name = path.as_ref().as_os_str().as_encoded_bytes();
+        self.lines.clear();
+        match self.format {
+            Format::Gnu | Format::Bsd => self.push_md5sum_lines(name, checksums)?,
+            Format::Hashdeep => self.push_hashdeep_row(name, size, checksums)?,
+            Format::Json => self.push_json_line(name, size, checksums)?,
+        }
+        self.out.write_all(&self.lines)
+    }
+
+    /// The output, for instance to flush it.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.out
+    }
+
+    /// Gives the output back, without flushing it.
+    pub fn into_inner(self) -> W {
+        self.out
+    }
+
+    fn push_md5sum_lines(&mut self, name: &[u8], checksums: &[Checksum]) -> io::Result<()> {
+        let escaped = if self.zero_terminated { None } else { escape(name) };
+        let name = escaped.as_deref().unwrap_or(name);
+        let lines = &mut self.lines;
+        for (method, checksum) in self.methods.iter().zip(checksums) {
+            if escaped.is_some() {
+                lines.push(b'\\');
+            }
+            if self.format == Format::Gnu {
+                write!(lines, "{checksum}")?;
+                lines.extend_from_slice(if self.binary { b" *" } else { b"  " });
+                lines.extend_from_slice(name);
+            } else {
+                for part in [method.tag().as_bytes(), b" (", name, b") = "] {
+                    lines.extend_from_slice(part);
+                }
+                write!(lines, "{checksum}")?;
+            }
+            lines.push(if self.zero_terminated { b'\0' } else { b'\n' });
+        }
+        Ok(())
+    }
+
+    fn push_hashdeep_row(&mut self, name: &[u8], size: u64, sums: &[Checksum]) -> io::Result<()> {
+        if name.contains(&b'\n') || name.contains(&b'\r') {
+            let problem = "hashdeep's format cannot hold a name with a line break";
+            return Err(io::Error::new(ErrorKind::InvalidFilename, problem));
+        }
+        write!(self.lines, "{size},")?;
+        sums.iter().try_for_each(|checksum| write!(self.lines, "{checksum},"))?;
+        self.lines.extend_from_slice(name);
+        self.lines.write_all(b"\n")
+    }
+
+    fn push_json_line(&mut self, name: &[u8], size: u64, checksums: &[Checksum]) -> io::Result<()> {
+        let line = &mut self.lines;
+        if let Ok(text) = str::from_utf8(name) {
+            line.extend_from_slice(br#"{"path":"#);
+            serde_json::to_writer(&mut *line, text)?;
+        } else {
+            line.extend_from_slice(br#"{"path_hex":""#);
+            name.iter().try_for_each(|byte| write!(line, "{byte:02x}"))?;
+            line.push(b'"');
+        }
+        write!(line, r#","size":{size},"digests":"#)?;
+        let mut before = '{';
+        for (method, checksum) in self.methods.iter().zip(checksums) {
+            write!(line, r#"{before}"{}":"{checksum}""#, method.name())?;
+            before = ',';
+        }
+        line.write_all(b"}}\n")
+    }
+}
+
+/// The name with its backslashes and line ends escaped, if it has any.
+fn escape(name: &[u8]) -> Option<Vec<u8>> {
+    // A fold, unlike `any`, is vectorized.
+    let special = |found, byte: &u8| found | matches!(byte, b'\\' | b'\n' | b'\r');
+    name.iter().fold(false, special).then(|| {
+        let spell = |byte| match byte {
+            &b'\\' => br"\\",
+            &b'\n' => br"\n",
+            &b'\r' => br"\r",
+            other => std::slice::from_ref(other),
+        };
+        name.iter().flat_map(spell).copied().collect()
+    })
+}

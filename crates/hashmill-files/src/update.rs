@@ -1,0 +1,231 @@
+//! Adds to a manifest the files that it does not list yet.
+
+use crate::audit::places::Places;
+use crate::input::Origin;
+use crate::manifest::{AtomicFile, Format, Item, Reader, Target, Writer, respellings};
+use crate::sys::EntryKind;
+use crate::{Bag, Event, FileHasher, Input, Method, Walk};
+use hashmill::Algorithm;
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+
+/// A manifest that is ready to be extended. Its existing bytes never change.
+pub struct Update {
+    manifest: PathBuf,
+    folders: Vec<PathBuf>,
+    places: Places,
+    listed: HashSet<Box<Path>>,
+    methods: Vec<Method>,
+    /// Holds the lines that are not saved yet.
+    writer: Writer<Vec<u8>>,
+    line_end: u8,
+}
+
+/// What a manifest holds already.
+#[derive(Default)]
+struct Existing {
+    listed: HashSet<Box<Path>>,
+    format: Option<Format>,
+    methods: Vec<Method>,
+    is_zero_ended: bool,
+}
+
+impl Update {
+    /// Reads `manifest`, if it exists. A new one gets `format` and `methods`, by default GNU lines
+    /// of SHA-256. An old one keeps its format, and the methods of its first file.
+    ///
+    /// # Errors
+    /// If the manifest cannot be read or replaced, is damaged, signed or of a format that hashmill
+    /// does not write, or contradicts `format` or `methods`.
+    pub fn open(
+        manifest: &Path,
+        folders: &[PathBuf],
+        format: Option<Format>,
+        methods: &[Method],
+    ) -> io::Result<Self> {
+        let places = Places::new(None, folders)?;
+        let old = match fs::metadata(manifest) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Existing::default(),
+            Err(error) => return Err(error),
+            Ok(_) if Bag::find(manifest).is_some() => return refuse("it belongs to a BagIt bag"),
+            Ok(file) if !file.is_file() => return refuse("it is not a regular file"),
+            Ok(_) => Existing::read(manifest, methods, &places)?,
+        };
+        let methods = old.methods_given(methods)?;
+        let is_tagged =
+            |format| format == Format::Bsd || format == Format::Gnu && methods.len() > 1;
+        let mut writer = match (old.format, format) {
+            (Some(own), Some(asked)) if own != asked && !(is_tagged(own) && is_tagged(asked)) => {
+                return refuse("it has another format than the one asked for");
+            }
+            (Some(own), _) => Writer::without_heading(Vec::new(), own, &methods)?,
+            (None, asked) => Writer::new(Vec::new(), asked.unwrap_or(Format::Gnu), &methods)?,
+        };
+        writer = writer.zero_terminated(old.is_zero_ended);
+        // Fail now, rather than after hours of hashing.
+        drop(AtomicFile::create(manifest)?);
+        Ok(Self {
+            manifest: manifest.to_owned(),
+            folders: folders.to_vec(),
+            places,
+            listed: old.listed,
+            methods,
+            writer,
+            line_end: if old.is_zero_ended { b'\0' } else { b'\n' },
+        })
+    }
+
+    /// The methods of the new entries.
+    pub fn methods(&self) -> &[Method] {
+        &self.methods
+    }
+
+    /// Hashes the unlisted files, and passes their events to `report`. A name that the format cannot
+    /// hold gives [`Event::Failed`].
+    ///
+    /// The manifest is replaced in one step: about once a minute, at the end, and if `report` breaks.
+    ///
+    /// # Errors
+    /// If it cannot be saved. It is then as it was last saved.
+    pub fn run<B>(
+        mut self,
+        hasher: &FileHasher,
+        walk: &Walk,
+        mut report: impl FnMut(Event) -> ControlFlow<B>,
+    ) -> io::Result<ControlFlow<B>> {
+        let target = Target::of(&self.manifest);
+        let methods = std::sync::Arc::<[Method]>::from(&*self.methods);
+        let named = self.folders.iter().map(|path| operand(path).with_methods(methods.clone()));
+        let inputs = walk.run(named).filter(|input| {
+            !target.is_self(input.as_path()) && self.listed.insert(self.places.key(input.as_path()))
+        });
+        let mut checkpoint = Instant::now() + CHECKPOINT_INTERVAL;
+        let ended = hasher.run(inputs, |mut event| {
+            if let Event::Hashed { path, size, checksums } = &event
+                && let Err(error) = self.writer.write(path, *size, checksums)
+            {
+                event = Event::Failed { path: path.clone(), error };
+            }
+            let now = Instant::now();
+            if now >= checkpoint {
+                if let Err(error) = append(&self.manifest, self.writer.get_mut(), self.line_end) {
+                    return ControlFlow::Break(Err(error));
+                }
+                // Copying a huge manifest must stay a small part of the work.
+                checkpoint = Instant::now() + CHECKPOINT_INTERVAL.max(20 * now.elapsed());
+            }
+            report(event).map_break(Ok)
+        });
+        let ended = match ended {
+            ControlFlow::Break(stop) => ControlFlow::Break(stop?),
+            ControlFlow::Continue(()) => ControlFlow::Continue(()),
+        };
+        append(&self.manifest, self.writer.get_mut(), self.line_end).map(|()| ended)
+    }
+}
+
+/// A pipe or device cannot be checked later and might never end, so it is skipped even if named.
+fn operand(path: &Path) -> Input {
+    match fs::metadata(path) {
+        Ok(file) if !file.is_file() && !file.is_dir() => {
+            Input::new(path.to_owned(), Origin::Found(EntryKind::Other))
+        }
+        // A listed `-` would be standard input.
+        _ if path == Path::new("-") => Input::path(Path::new(".").join(path)),
+        _ => Input::path(path),
+    }
+}
+
+impl Existing {
+    fn read(manifest: &Path, methods: &[Method], places: &Places) -> io::Result<Self> {
+        let mut reader = Reader::new(File::open(manifest)?, manifest, None).methods(methods);
+        let (mut old, mut first) = (Self::default(), None);
+        for item in &mut reader {
+            let entry = match item.map_err(io::Error::other)? {
+                Item::Entry(entry) => entry,
+                Item::Damaged { line, cause } => return refuse(&format!("line {line}: {cause}")),
+                Item::Notice(_) => continue,
+            };
+            let key = places.key_of(&entry);
+            if *first.get_or_insert_with(|| key.clone()) == key {
+                for (method, _) in entry.checksums {
+                    if !old.methods.contains(&method) {
+                        old.methods.push(method);
+                    }
+                }
+            }
+            let mut others = respellings(&entry.path).filter(|_| !entry.path.exists());
+            old.listed.extend(others.find(|path| path.exists()).map(|path| places.key(&path)));
+            old.listed.insert(key);
+        }
+        (old.format, old.is_zero_ended) = (reader.format(), reader.is_zero_ended());
+        match old.format {
+            None if first.is_none() && holds_only_comments(manifest)? => return Ok(old),
+            _ if !reader.is_appendable() => return refuse("it is signed, or is not UTF-8"),
+            None => return refuse("it is in no format that hashmill writes"),
+            Some(Format::Hashdeep) => match reader.columns().into_iter().collect() {
+                Some(columns) => old.methods = columns,
+                None => return refuse("it has a column in an algorithm that hashmill lacks"),
+            },
+            Some(_) => {}
+        }
+        Ok(old)
+    }
+
+    /// The manifest's own methods in its own order, with the part size of those `asked` for.
+    fn methods_given(&self, asked: &[Method]) -> io::Result<Vec<Method>> {
+        let namesake = |own: &Method| asked.iter().copied().find(|it| it.name() == own.name());
+        match (&self.methods[..], asked) {
+            ([], []) => Ok(vec![Algorithm::Sha256.into()]),
+            ([], methods) | (methods, []) => Ok(methods.to_vec()),
+            (own, _) => match own.iter().map(namesake).collect() {
+                Some(methods) if own.len() == asked.len() => Ok(methods),
+                _ => {
+                    let names: Vec<_> = own.iter().map(|method| method.name()).collect();
+                    refuse(&format!("it uses {}, not what was asked for", names.join(",")))
+                }
+            },
+        }
+    }
+}
+
+fn holds_only_comments(manifest: &Path) -> io::Result<bool> {
+    for line in io::BufRead::split(io::BufReader::new(File::open(manifest)?), b'\n') {
+        if line?.trim_ascii().first().is_some_and(|&byte| byte != b'#') {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn refuse<T>(cause: &str) -> io::Result<T> {
+    Err(io::Error::new(ErrorKind::InvalidData, format!("cannot be updated: {cause}")))
+}
+
+/// Replaces the manifest by itself followed by `lines`, which are then cleared.
+fn append(manifest: &Path, lines: &mut Vec<u8>, line_end: u8) -> io::Result<()> {
+    let old = match File::open(manifest) {
+        Ok(_) if lines.is_empty() => return Ok(()),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        opened => Some(opened?),
+    };
+    let mut new = AtomicFile::create(manifest)?;
+    if let Some(mut old) = old
+        && io::copy(&mut old, &mut new)? > 0
+    {
+        let mut last = [0];
+        old.seek(SeekFrom::End(-1))?;
+        old.read_exact(&mut last)?;
+        if last != [line_end] {
+            new.write_all(&[line_end])?;
+        }
+    }
+    new.write_all(lines)?;
+    new.commit().map(|()| lines.clear())
+}
