@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod audit;
 mod console;
 mod exclude;
 mod hash;
@@ -12,6 +13,7 @@ mod manual;
 mod message;
 mod progress;
 mod setup;
+mod update;
 mod usage;
 
 use args::Args;
@@ -75,6 +77,12 @@ fn dispatch(arguments: Vec<OsString>) -> Result<u8, Abort> {
 }
 
 fn perform(args: Args, console: &mut Console) -> Result<u8, Abort> {
+    if let Some(manifest) = &args.audit {
+        return audit::print(manifest, &args, console);
+    }
+    if let Some(manifest) = &args.update {
+        return update::print(manifest, &args, console);
+    }
     if args.list {
         list::print(&args, console)?;
     } else if let Some(shell) = args.completions {

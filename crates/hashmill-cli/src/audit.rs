@@ -1,0 +1,125 @@
+//! `--audit`: a line for each file that is not as listed, then the totals.
+
+use crate::args::Args;
+use crate::console::Console;
+use crate::message::{cause, quote};
+use crate::progress::Progress;
+use crate::{Abort, FAILURE, SUCCESS, setup};
+use hashmill_files::{Audit, Bag, Finding, Totals};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Audits the operands and returns the exit status.
+pub(crate) fn print(manifest: &Path, args: &Args, out: &mut Console) -> Result<u8, Abort> {
+    let methods = setup::methods(args)?;
+    let mut audit = Audit::new(setup::hasher(args, &methods)?).methods(&methods);
+    let mut folders: Vec<_> = args.files.iter().map(PathBuf::from).collect();
+    let bag = find_bag(manifest, &folders, args)?;
+    out.show(Progress::new());
+    let report = |finding: Finding| print_finding(finding, args.status, out);
+    let totals = if let Some(bag) = &bag {
+        audit.run_bag(bag, report)?
+    } else {
+        if let Some(root) = &args.root {
+            audit = audit.root(root);
+        }
+        if folders.is_empty() {
+            folders.push(".".into());
+        }
+        audit.walk(setup::walk(args)?).run(manifest, &folders, report)?
+    };
+    if !args.status {
+        if totals.skipped > 0 {
+            out.warn(format!("skipped links and special files: {}", totals.skipped))?;
+        }
+        if totals.missing_outside > 0 && bag.is_none() {
+            out.warn(format!(
+                "missing files that are listed outside the audited folders: {}; \
+                 to audit a copy, use --root",
+                totals.missing_outside
+            ))?;
+        }
+        // A manifest that could not be read at all has only its own error to count.
+        if !args.quiet && totals.files() > totals.unreadable {
+            print_totals(&totals, out)?;
+        }
+        if bag.is_some() && !(args.quiet && totals.is_valid()) {
+            writeln!(out, "the bag is {}", verdict(&totals))?;
+        }
+    }
+    Ok(if totals.is_valid() { SUCCESS } else { FAILURE })
+}
+
+/// With `--root`, a bag's manifest is an ordinary one for a copy that lies elsewhere.
+fn find_bag(manifest: &Path, folders: &[PathBuf], args: &Args) -> Result<Option<Bag>, Abort> {
+    let refuse = |problem: &str| Err(Abort::Usage(format!("{}: {problem}", quote(manifest))));
+    let Some(bag) = Bag::find(manifest) else {
+        return match manifest.is_dir() {
+            true => refuse("neither a manifest nor a bag: the folder has no bagit.txt"),
+            false => Ok(None),
+        };
+    };
+    let real = |path: &Path| path.canonicalize().ok();
+    let own = [real(bag.folder()), real(&bag.folder().join("data"))];
+    let is_own = |folder: &PathBuf| real(folder).is_some_and(|real| own.contains(&Some(real)));
+    let is_plain = args.exclude.is_empty() && !args.follow_links;
+    match is_plain && folders.iter().chain(&args.root).all(is_own) {
+        true => Ok(Some(bag)),
+        false if args.root.is_some() && !manifest.is_dir() => Ok(None),
+        false => {
+            refuse("a bag is audited whole and in place: without other folders, --exclude or -L")
+        }
+    }
+}
+
+fn print_finding(finding: Finding, is_silent: bool, out: &mut Console) -> io::Result<()> {
+    let (path, outcome, origin) = match finding {
+        Finding::Changed(path) => (path, "changed", None),
+        Finding::Moved { from, to, .. } => (to, "moved from ", Some(from)),
+        Finding::New(path) => (path, "new", None),
+        Finding::Missing(path) => (path, "missing", None),
+        Finding::Unreadable(path, error) => {
+            return out.warn(format!("{}: {}", quote(path), cause(&error)));
+        }
+        Finding::Fault(path, text) | Finding::Notice(path, text) => {
+            return out.warn(format!("{}: {text}", quote(path)));
+        }
+        Finding::Progress(bytes) => return out.tick(bytes),
+        _ => return Ok(()),
+    };
+    if is_silent {
+        return Ok(());
+    }
+    let [path, origin] =
+        [path, origin.unwrap_or(Path::new(""))].map(|name| name.as_os_str().as_encoded_bytes());
+    let mut line = [path, b": ", outcome.as_bytes(), origin].concat();
+    // As in `md5sum -c`, only a line feed calls for escapes.
+    if line.contains(&b'\n') {
+        let spell = |byte| match byte {
+            &b'\\' => br"\\",
+            &b'\n' => br"\n",
+            &b'\r' => br"\r",
+            other => std::slice::from_ref(other),
+        };
+        line = b"\\".iter().chain(line.iter().flat_map(spell)).copied().collect();
+    }
+    line.push(b'\n');
+    out.write_all(&line)
+}
+
+fn print_totals(totals: &Totals, out: &mut Console) -> io::Result<()> {
+    let Totals { unchanged, changed, moved, new, missing, unreadable, .. } = totals;
+    let files = totals.files();
+    write!(out, "{files} {}: ", if files == 1 { "file" } else { "files" })?;
+    write!(out, "{unchanged} unchanged, {changed} changed, {moved} moved, ")?;
+    write!(out, "{new} new, {missing} missing")?;
+    if *unreadable > 0 { writeln!(out, ", {unreadable} unreadable") } else { writeln!(out) }
+}
+
+fn verdict(totals: &Totals) -> &'static str {
+    match (totals.is_complete(), totals.is_valid()) {
+        (_, true) => "complete and valid",
+        (true, _) => "complete but not valid",
+        _ => "incomplete and not valid",
+    }
+}
