@@ -4,6 +4,7 @@
 
 mod args;
 mod audit;
+mod check;
 mod console;
 mod exclude;
 mod hash;
@@ -87,6 +88,8 @@ fn perform(args: Args, console: &mut Console) -> Result<u8, Abort> {
         list::print(&args, console)?;
     } else if let Some(shell) = args.completions {
         manual::print_completions(shell, console)?;
+    } else if args.check {
+        return check::print(&args, console);
     } else if args.man {
         manual::print_man_page(console)?;
     } else {

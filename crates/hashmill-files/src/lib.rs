@@ -43,6 +43,7 @@ mod summer;
 mod survey;
 mod sys;
 mod update;
+pub mod verify;
 mod walk;
 mod window;
 mod worker;

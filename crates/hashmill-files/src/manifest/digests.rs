@@ -77,7 +77,7 @@ impl Methods {
     }
 }
 
-pub(super) fn method_of(tag: &[u8]) -> Option<Method> {
+pub(crate) fn method_of(tag: &[u8]) -> Option<Method> {
     str::from_utf8(tag).ok().filter(|tag| tag.len() <= 40)?.parse().ok()
 }
 

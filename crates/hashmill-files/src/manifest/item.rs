@@ -125,11 +125,18 @@ pub enum Notice {
     SignatureNotChecked,
     /// Digests in this algorithm, which hashmill lacks, are passed over.
     UnknownAlgorithm(String),
+    /// A line was passed over as a title. Given only on request.
+    #[non_exhaustive]
+    Title {
+        /// Its number, from 1.
+        line: u64,
+    },
 }
 
 impl fmt::Display for Notice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Title { line } => write!(out, "line {line}: neither an entry nor a comment"),
             Self::SignatureNotChecked => {
                 out.write_str("the PGP signature is not checked; use gpg --verify")
             }

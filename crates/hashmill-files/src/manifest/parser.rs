@@ -21,6 +21,7 @@ pub(super) struct Parser {
     pub(super) hashdeep_columns: Option<Arc<[Vec<u8>]>>,
     /// For a BagIt manifest, whether `%25` is an escape.
     pub(super) bagit: Option<bool>,
+    pub(super) reports_titles: bool,
     subject: Option<PathBuf>,
     table: Option<Table>,
     block: Option<Block>,
@@ -36,6 +37,7 @@ impl Parser {
             format: None,
             hashdeep_columns: None,
             bagit: None,
+            reports_titles: false,
             subject: names::subject_of(name),
             table: None,
             block: None,
@@ -122,6 +124,8 @@ impl Parser {
             self.add(number, Err(Damage::Malformed));
         } else if let Some(damage) = syntax::damage(text, is_unfinished) {
             self.add(number, Err(damage));
+        } else if self.reports_titles && !windows::is_trimming(text) {
+            self.items.push_back(Item::Notice(Notice::Title { line: number }));
         }
     }
 

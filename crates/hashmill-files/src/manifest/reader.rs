@@ -53,6 +53,13 @@ impl<'a> Reader<'a> {
         self
     }
 
+    /// Gives a [`Notice::Title`](super::Notice::Title) for each line of prose.
+    #[must_use]
+    pub(crate) fn titles(mut self, reports_titles: bool) -> Self {
+        self.parser.reports_titles = reports_titles;
+        self
+    }
+
     /// The format of the first entry or header. `None` before that has been read, and for formats
     /// that hashmill does not write.
     pub fn format(&self) -> Option<Format> {

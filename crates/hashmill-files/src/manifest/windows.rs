@@ -88,6 +88,11 @@ pub(super) fn is_certutil_failure(line: &[u8]) -> bool {
     line.starts_with(b"CertUtil:") && split_once(line, b"FAILED").is_some()
 }
 
+/// certutil's last line, or the rule under a table's headings.
+pub(super) fn is_trimming(line: &[u8]) -> bool {
+    line.starts_with(b"CertUtil:") || line.iter().all(|byte| b"- ".contains(byte))
+}
+
 /// The columns of a table or a CSV file.
 pub(super) struct Table {
     columns: Vec<Option<usize>>,

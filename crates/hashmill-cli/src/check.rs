@@ -1,0 +1,196 @@
+//! `-c`: a line for each entry of each manifest, in md5sum's words.
+
+use crate::args::Args;
+use crate::console::Console;
+use crate::message::{cause, quote};
+use crate::progress::Progress;
+use crate::{Abort, FAILURE, SUCCESS, setup};
+use hashmill_files::Method;
+use hashmill_files::manifest::{Entry, Error, Notice};
+use hashmill_files::verify::{Report, Summary, Verdict, Verifier};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+const ETAG_NOTE: &str = "objects that are encrypted with SSE-KMS or SSE-C have other ETags; \
+                         if the upload had an unusual part size, give it with --part-size";
+
+/// Checks the manifests and returns the exit status.
+pub(crate) fn print(args: &Args, console: &mut Console) -> Result<u8, Abort> {
+    let verifier = verifier(args)?;
+    let mut manifests: Vec<PathBuf> = args.files.iter().map(PathBuf::from).collect();
+    if manifests.is_empty() {
+        manifests.push("-".into());
+    }
+    console.show(progress(verifier.clone(), manifests.clone()));
+    let (mut status, mut bytes) = (SUCCESS, 0);
+    for manifest in &manifests {
+        let mut printer = Printer::new(args, console, manifest, bytes);
+        let ended = verifier.run(manifest, |report| match printer.print(report) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => ControlFlow::Break(error),
+        });
+        let summary = match ended {
+            ControlFlow::Continue(summary) => summary,
+            ControlFlow::Break(error) => return Err(error.into()),
+        };
+        printer.finish(&summary)?;
+        bytes = printer.bytes;
+        if !summary.is_ok() || args.strict && printer.has_titles {
+            status = FAILURE;
+        }
+    }
+    Ok(status)
+}
+
+fn verifier(args: &Args) -> Result<Verifier, Abort> {
+    let methods = setup::methods(args)?;
+    let verifier = Verifier::new(setup::hasher(args, &methods)?)
+        .methods(&methods)
+        .part_size(args.part_size.unwrap_or_default())
+        .ignore_missing(args.ignore_missing)
+        .report_titles(args.warn || args.strict);
+    let Some(root) = &args.root else { return Ok(verifier) };
+    match root.join(".").metadata() {
+        Ok(_) => Ok(verifier.root(root)),
+        Err(error) => Err(Abort::Usage(format!("--root {}: {}", quote(root), cause(&error)))),
+    }
+}
+
+fn progress(verifier: Verifier, manifests: Vec<PathBuf>) -> Progress {
+    Progress::new().with_total(move |is_wanted| {
+        let mut sizes = manifests.iter().map(|manifest| verifier.total_size(manifest, is_wanted));
+        sizes.try_fold(0u64, |total, size| Some(total.saturating_add(size?)))
+    })
+}
+
+struct Printer<'a> {
+    args: &'a Args,
+    console: &'a mut Console,
+    manifest: &'a Path,
+    earlier_bytes: u64,
+    bytes: u64,
+    has_titles: bool,
+    /// What may explain the mismatches, each once.
+    notes: Vec<String>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(args: &'a Args, console: &'a mut Console, manifest: &'a Path, bytes: u64) -> Self {
+        Self {
+            args,
+            console,
+            manifest,
+            earlier_bytes: bytes,
+            bytes,
+            has_titles: false,
+            notes: Vec::new(),
+        }
+    }
+
+    fn print(&mut self, report: Report) -> io::Result<()> {
+        match report {
+            Report::Checked { entry, path, verdict, .. } => self.result(entry, path, verdict),
+            Report::Damaged { line, cause, .. } => self.warn(format_args!("line {line}: {cause}")),
+            Report::Notice(notice) => {
+                self.has_titles |= matches!(notice, Notice::Title { .. });
+                if self.args.status { Ok(()) } else { self.warn(notice) }
+            }
+            Report::Unreadable(Error::Io(error)) => self.warn(cause(error)),
+            Report::Unreadable(error) => self.warn(error),
+            Report::Progress { bytes, .. } => {
+                self.bytes = self.earlier_bytes + bytes;
+                self.console.tick(self.bytes)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn result(&mut self, entry: &Entry, path: &Path, verdict: Verdict) -> io::Result<()> {
+        let words = match verdict {
+            Verdict::Matched if self.args.quiet => return Ok(()),
+            Verdict::Matched => ": OK\n",
+            Verdict::Unreadable(error) => {
+                self.console.warn(format_args!("{}: {}", quote(path), cause(error)))?;
+                ": FAILED open or read\n"
+            }
+            _ => {
+                self.note_mismatch(entry);
+                ": FAILED\n"
+            }
+        };
+        if self.args.status {
+            return Ok(());
+        }
+        write_name(self.console, entry.path.as_os_str().as_encoded_bytes())?;
+        self.console.write_all(words.as_bytes())
+    }
+
+    fn note_mismatch(&mut self, entry: &Entry) {
+        for (method, _) in &entry.checksums {
+            let note = match method {
+                Method::S3Etag(_) => ETAG_NOTE.to_owned(),
+                _ if entry.is_guessed => format!(
+                    "{} was guessed from the digest's length; if that is wrong, name the algorithm with -a",
+                    method.tag()
+                ),
+                _ => continue,
+            };
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+    }
+
+    fn finish(&mut self, summary: &Summary) -> io::Result<()> {
+        let Summary { matched, mismatched, unreadable, ignored, damaged, .. } = *summary;
+        if matched + mismatched + unreadable + ignored == 0 && !summary.is_incomplete {
+            return self.warn("no properly formatted checksum lines found");
+        }
+        if self.args.status {
+            return Ok(());
+        }
+        let warnings = [
+            (damaged, "line is", "lines are", "improperly formatted"),
+            (unreadable, "listed file", "listed files", "could not be read"),
+            (mismatched, "computed checksum", "computed checksums", "did NOT match"),
+        ];
+        for (count, one, many, fault) in warnings.into_iter().filter(|warning| warning.0 > 0) {
+            let subject = if count == 1 { one } else { many };
+            self.console.warn(format_args!("WARNING: {count} {subject} {fault}"))?;
+        }
+        if self.args.ignore_missing && matched == 0 {
+            self.warn("no file was verified")?;
+        }
+        if let Some(folder) = self.manifest.parent().filter(|_| summary.files_lie_beside) {
+            let folder = quote(folder);
+            self.warn(format_args!(
+                "the files lie beside the manifest, not in the working directory; add --root {folder}"
+            ))?;
+        }
+        std::mem::take(&mut self.notes).into_iter().try_for_each(|note| self.warn(note))
+    }
+
+    fn warn(&mut self, message: impl Display) -> io::Result<()> {
+        let is_stdin = self.manifest.as_os_str() == "-";
+        let name = quote(if is_stdin { Path::new("standard input") } else { self.manifest });
+        self.console.warn(format_args!("{name}: {message}"))
+    }
+}
+
+/// As in md5sum's results, a name is escaped only if it would break the line.
+fn write_name(out: &mut impl Write, name: &[u8]) -> io::Result<()> {
+    if !name.contains(&b'\n') {
+        return out.write_all(name);
+    }
+    out.write_all(b"\\")?;
+    name.iter().try_for_each(|byte| {
+        out.write_all(match byte {
+            b'\\' => br"\\",
+            b'\n' => br"\n",
+            b'\r' => br"\r",
+            other => std::slice::from_ref(other),
+        })
+    })
+}

@@ -1,0 +1,139 @@
+//! From the hasher's events to verdicts.
+
+use super::jobs::{Job, is_variant};
+use super::locate::Locator;
+use super::{Report, Summary, Verdict, Verifier};
+use crate::manifest::Entry;
+use crate::{Checksum, Event, Input, Method};
+use std::io;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+
+/// The missing files that are looked for beside the manifest.
+const SAMPLED: u64 = 1000;
+
+type Listener<'r, B> = &'r mut dyn FnMut(Report<'_>) -> ControlFlow<B>;
+
+pub(super) struct Judge<'a, B> {
+    verifier: &'a Verifier,
+    locator: &'a Locator,
+    report: Listener<'a, B>,
+    pub(super) summary: Summary,
+    has_found_any: bool,
+    bytes: u64,
+    /// Devices are read in runs of their own, which count from zero.
+    device_bytes: u64,
+}
+
+impl<'a, B> Judge<'a, B> {
+    pub(super) fn new(
+        verifier: &'a Verifier,
+        locator: &'a Locator,
+        report: Listener<'a, B>,
+    ) -> Self {
+        let summary = Summary::default();
+        Self { verifier, locator, report, summary, has_found_any: false, bytes: 0, device_bytes: 0 }
+    }
+
+    pub(super) fn take(&mut self, event: Event, jobs: &Receiver<Job>) -> ControlFlow<B> {
+        if let Event::Progress { bytes } = event {
+            self.bytes = bytes;
+            return (self.report)(Report::Progress { bytes: bytes + self.device_bytes });
+        }
+        match jobs.try_recv().expect("a job is sent before its input is drawn") {
+            Job::Check { entries, methods } => match event {
+                Event::Skipped { path } if is_block_device(&path) => {
+                    self.device(&path, &entries, &methods)
+                }
+                event => self.file(&event, &entries, &methods),
+            },
+            Job::Damaged { line, cause } => {
+                self.summary.damaged += 1;
+                (self.report)(Report::Damaged { line, cause: &cause })
+            }
+            Job::Notice(notice) => (self.report)(Report::Notice(&notice)),
+            Job::Unreadable(error) => {
+                self.summary.is_incomplete = true;
+                (self.report)(Report::Unreadable(&error))
+            }
+        }
+    }
+
+    /// A disk has an end, unlike other devices, and people check the images they write to it.
+    fn device(
+        &mut self,
+        path: &Path,
+        entries: &[Entry],
+        methods: &Arc<[Method]>,
+    ) -> ControlFlow<B> {
+        let before = self.device_bytes;
+        let input = Input::path(path).with_methods(methods.clone());
+        self.verifier.hasher.run([input], |event| match event {
+            Event::Progress { bytes } => {
+                self.device_bytes = before + bytes;
+                (self.report)(Report::Progress { bytes: self.bytes + self.device_bytes })
+            }
+            event => self.file(&event, entries, methods),
+        })
+    }
+
+    fn file(&mut self, event: &Event, entries: &[Entry], methods: &[Method]) -> ControlFlow<B> {
+        entries.iter().try_for_each(|entry| match event {
+            Event::Hashed { path, size, checksums } => {
+                let is_match = entry.size.is_none_or(|listed| listed == *size)
+                    && all_match(entry, methods, checksums);
+                self.conclude(
+                    entry,
+                    path,
+                    if is_match { Verdict::Matched } else { Verdict::Mismatched },
+                )
+            }
+            Event::Failed { path, error } => self.conclude(entry, path, Verdict::Unreadable(error)),
+            Event::Skipped { path } => {
+                let error = io::Error::other("a FIFO, socket or device, not a regular file");
+                self.conclude(entry, path, Verdict::Unreadable(&error))
+            }
+            Event::Progress { .. } => ControlFlow::Continue(()),
+        })
+    }
+
+    fn conclude(&mut self, entry: &Entry, path: &Path, verdict: Verdict) -> ControlFlow<B> {
+        let is_missing = matches!(verdict, Verdict::Unreadable(error) if error.kind() == io::ErrorKind::NotFound);
+        let summary = &mut self.summary;
+        self.has_found_any |= !is_missing;
+        summary.files_lie_beside = !self.has_found_any
+            && (summary.files_lie_beside
+                || summary.unreadable + summary.ignored < SAMPLED
+                    && self.locator.lies_beside(entry));
+        match verdict {
+            Verdict::Matched => summary.matched += 1,
+            Verdict::Mismatched => summary.mismatched += 1,
+            Verdict::Unreadable(_) if is_missing && self.verifier.ignore_missing => {
+                summary.ignored += 1;
+                return ControlFlow::Continue(());
+            }
+            Verdict::Unreadable(_) => summary.unreadable += 1,
+        }
+        (self.report)(Report::Checked { entry, path, verdict })
+    }
+}
+
+fn all_match(entry: &Entry, methods: &[Method], checksums: &[Checksum]) -> bool {
+    entry.checksums.iter().all(|(listed, expected)| {
+        let mut made = methods.iter().zip(checksums);
+        made.any(|(&method, checksum)| checksum == expected && is_variant(method, *listed))
+    })
+}
+
+#[cfg(unix)]
+fn is_block_device(path: &Path) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    path.metadata().is_ok_and(|metadata| metadata.file_type().is_block_device())
+}
+
+#[cfg(not(unix))]
+fn is_block_device(_: &Path) -> bool {
+    false
+}
