@@ -1,12 +1,8 @@
 //! Long files that wait for a lane, and how they are shared among threads.
 
-use crate::reader::Reader;
-use crate::summer::{Recipe, Summer};
-use crate::sys::Links;
+use crate::long_file::{Extent, LongFile};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 /// Files of this size go ahead of all others, so that they do not end up running alone.
 const HUGE: u64 = 8 << 20;
@@ -18,35 +14,18 @@ const BYTES_PER_THREAD: u128 = 512 << 10;
 /// Roughly how much faster full lanes are than one stream, at best.
 const LANE_GAIN: u128 = 8;
 
-/// A file that takes more than one small read.
-pub(crate) struct LongFile {
-    pub(crate) index: u64,
-    pub(crate) path: PathBuf,
-    pub(crate) links: Links,
-    pub(crate) size: u64,
-    pub(crate) recipe: Arc<Recipe>,
-    /// Set from its first round on.
-    pub(crate) started: Option<Box<Started>>,
-}
-
-pub(crate) struct Started {
-    pub(crate) reader: Reader,
-    pub(crate) summer: Summer,
-}
-
-impl LongFile {
-    /// The bytes left, going by the stated size.
-    pub(crate) fn remaining(&self) -> u64 {
-        let started = self.started.as_ref();
-        (self.size).saturating_sub(started.map_or(0, |started| started.reader.position()))
-    }
-}
-
 /// The order in which files start, least first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Huge { octave: Reverse<u32> },
-    Other { group: u64, size: Reverse<u32> },
+    /// All files, where they must keep their order.
+    InTurn,
+    Huge {
+        octave: Reverse<u32>,
+    },
+    Other {
+        group: u64,
+        size: Reverse<u32>,
+    },
 }
 
 #[derive(Default)]
@@ -54,44 +33,54 @@ pub(crate) struct Backlog {
     waiting: BTreeMap<(Rank, u64), LongFile>,
     /// Given up by a busy thread. These may be open, so they go first, which caps open files.
     handed_over: Vec<LongFile>,
-    /// Files here or with a thread.
-    unfinished: usize,
+    /// The later parts of a file that is open. They go next, for the same reason.
+    begun: Option<LongFile>,
+    keeps_order: bool,
+    /// Files and parts, here or with a thread.
+    unfinished: u64,
     files_ever: u64,
     waiting_bytes: u128,
 }
 
 impl Backlog {
+    pub(crate) fn new(keeps_order: bool) -> Self {
+        Self { keeps_order, ..Self::default() }
+    }
+
     pub(crate) fn push(&mut self, file: LongFile) {
-        let rank = if file.size >= HUGE {
+        let rank = if self.keeps_order {
+            Rank::InTurn
+        } else if file.size >= HUGE {
             let octave = Reverse(file.size.ilog2());
             Rank::Huge { octave }
         } else {
             let (group, size) = (self.files_ever / GROUP, Reverse(file.size as u32));
             Rank::Other { group, size }
         };
-        self.unfinished += 1;
+        self.unfinished += file.turns();
         self.files_ever += 1;
         self.waiting_bytes += u128::from(file.size);
         self.waiting.insert((rank, file.index), file);
     }
 
     pub(crate) fn count_finished(&mut self, files: usize) {
-        self.unfinished -= files;
+        self.unfinished -= files as u64;
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.waiting.is_empty() && self.handed_over.is_empty()
+        self.waiting.is_empty() && self.begun.is_none() && self.handed_over.is_empty()
     }
 
     /// The threads that these files can keep busy for longer than it takes to start them.
     pub(crate) fn useful_threads(&self) -> usize {
-        (self.waiting_bytes / BYTES_PER_THREAD).min(self.unfinished as u128) as usize
+        (self.waiting_bytes / BYTES_PER_THREAD).min(self.unfinished.into()) as usize
     }
 
     /// Tops up `held` to an even share among `threads`, and to no more than `most`.
     pub(crate) fn take_share(&mut self, held: &mut Vec<LongFile>, threads: usize, most: usize) {
-        let share = self.unfinished.div_ceil(threads).min(most);
+        let share = self.share(threads).min(most);
         while held.len() < share
+            && !held.last().is_some_and(LongFile::is_subtree)
             && !self.is_better_alone(held, threads)
             && let Some(file) = (self.handed_over.pop()).or_else(|| self.next_waiting())
         {
@@ -99,8 +88,13 @@ impl Backlog {
         }
     }
 
+    fn share(&self, threads: usize) -> usize {
+        self.unfinished.div_ceil(threads as u64).try_into().unwrap_or(usize::MAX)
+    }
+
     fn next_waiting(&mut self) -> Option<LongFile> {
-        let (_, file) = self.waiting.pop_first()?;
+        let mut file = self.begun.take().or_else(|| Some(self.waiting.pop_first()?.1))?;
+        self.begun = file.split_off_rest();
         self.waiting_bytes -= u128::from(file.size);
         Some(file)
     }
@@ -108,7 +102,7 @@ impl Backlog {
     /// Whether `held` is one huge file that will outlast all that waits. Lanes would only slow it,
     /// and the other threads can do the rest.
     fn is_better_alone(&self, held: &[LongFile], threads: usize) -> bool {
-        let [file] = held else { return false };
+        let [file @ LongFile { extent: Extent::Whole { .. }, .. }] = held else { return false };
         let meanwhile = u128::from(file.remaining()) * LANE_GAIN * (threads as u128 - 1);
         let next_size = self.waiting.first_key_value().map_or(0, |(_, next)| next.size);
         file.remaining() >= HUGE.max(next_size.saturating_mul(4)) && meanwhile > self.waiting_bytes
@@ -116,7 +110,7 @@ impl Backlog {
 
     /// Takes back what `held` has beyond an even share among `threads`.
     pub(crate) fn hand_over_excess(&mut self, held: &mut Vec<LongFile>, threads: usize) {
-        let share = self.unfinished.div_ceil(threads);
+        let share = self.share(threads);
         if held.len() > share {
             // Keeping evenly spaced sizes shares out the bytes, too.
             held.sort_unstable_by_key(|file| Reverse(file.remaining()));
@@ -131,14 +125,16 @@ impl Backlog {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::summer::Recipe;
+    use crate::sys::Links;
+    use std::sync::Arc;
 
     fn backlog_of(sizes: &[u64]) -> Backlog {
         let mut backlog = Backlog::default();
         for (index, &size) in (0..).zip(sizes) {
             backlog.push(LongFile {
                 index,
-                path: PathBuf::new(),
-                links: Links::Follow,
+                extent: Extent::Whole { path: "".into(), links: Links::Follow },
                 size,
                 recipe: Arc::new(Recipe::new([].into())),
                 started: None,

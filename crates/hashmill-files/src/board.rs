@@ -1,8 +1,9 @@
 //! What the threads share, and the one place that decides what each does next.
 
-use crate::backlog::{Backlog, LongFile};
+use crate::backlog::Backlog;
 use crate::input::Input;
 use crate::limits::Limits;
+use crate::long_file::LongFile;
 use crate::window::{Finished, Outcome, Window};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -49,7 +50,7 @@ pub(crate) struct Hand {
     /// Long files that its last survey came upon.
     pub(crate) found: Vec<LongFile>,
     finished: Vec<Finished>,
-    /// How many of `finished` were long files.
+    /// How many long files and parts have left its lanes.
     pub(crate) finished_long: usize,
 }
 
@@ -82,7 +83,7 @@ impl<'a> Board<'a> {
             state: Mutex::new(State {
                 source: Source::Free(inputs),
                 window: Window::new(usual_methods),
-                backlog: Backlog::default(),
+                backlog: Backlog::new(limits.is_sequential),
                 threads: 1,
                 idle: 0,
             }),
@@ -95,7 +96,7 @@ impl<'a> Board<'a> {
 
     /// Takes in what a thread's last task gave.
     pub(crate) fn post(&self, hand: &mut Hand) {
-        if hand.found.is_empty() && hand.finished.is_empty() {
+        if hand.found.is_empty() && hand.finished.is_empty() && hand.finished_long == 0 {
             return;
         }
         let mut state = self.lock();
@@ -125,7 +126,7 @@ impl<'a> Board<'a> {
             // Looking ahead comes first: it finds the largest files, and company for them.
             let has_long_files = !hand.held.is_empty() || !state.backlog.is_empty();
             if state.window.has_room()
-                && !(has_long_files && state.window.is_stalled())
+                && !(has_long_files && (self.limits.is_sequential || state.window.is_stalled()))
                 && let Source::Free(_) = state.source
             {
                 return self.draw_survey(state);

@@ -2,9 +2,10 @@
 
 use crate::board::{Board, Inputs, Role};
 use crate::event::Event;
-use crate::input::Input;
+use crate::input::{Input, Origin};
 use crate::limits::Limits;
 use crate::method::Method;
+use crate::split::has_parts;
 use crate::summer::{Recipe, Sums};
 use crate::sys::{self, Links};
 use crate::window::{Finished, Outcome};
@@ -12,6 +13,7 @@ use crate::worker::Worker;
 use hashmill::{Algorithm, Hasher, Kernel};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::thread;
 
 /// Hashes files with one or more methods, reading each file once.
@@ -68,14 +70,31 @@ impl FileHasher {
     ) -> ControlFlow<B> {
         let mut inputs = inputs.into_iter().fuse();
         let first_two = [inputs.next(), inputs.next()];
-        let limits = match first_two[1] {
-            Some(_) if self.sequential != Some(true) => {
-                Limits::new(self.threads, most_lanes(&self.recipe, &first_two))
-            }
-            _ => Limits::ONE_INPUT,
-        };
+        let limits = self.limits_for(&first_two.iter().flatten().collect::<Vec<_>>());
         let mut inputs = first_two.into_iter().flatten().chain(inputs);
         self.run_within(limits, &mut inputs, &mut report)
+    }
+
+    /// Judges a run by its first inputs.
+    fn limits_for(&self, first: &[&Input]) -> Limits {
+        let methods_of =
+            |input: &Input| input.methods.clone().unwrap_or(self.recipe.methods.clone());
+        let is_one_stream = match first {
+            [] => true,
+            [only] => !methods_of(only).iter().all(|&method| has_parts(method)),
+            _ => false,
+        };
+        let spins = || {
+            let read = first.iter().filter(|input| {
+                !matches!(input.origin, Origin::Stdin) && !methods_of(input).is_empty()
+            });
+            let mut paths = read.map(|input| input.as_path()).chain([Path::new(".")]);
+            paths.find_map(sys::is_on_spinning_disk) == Some(true)
+        };
+        if is_one_stream || self.sequential.unwrap_or_else(spins) {
+            return Limits::SEQUENTIAL;
+        }
+        Limits::new(self.threads, most_lanes(&self.recipe, first))
     }
 
     fn run_within<B>(&self, limits: Limits, inputs: Inputs, report: Report<B>) -> ControlFlow<B> {
@@ -111,13 +130,13 @@ impl FileHasher {
 type Report<'r, B> = &'r mut dyn FnMut(Event) -> ControlFlow<B>;
 
 /// The most lanes that a method can fill. Inputs with methods of their own may bring any.
-fn most_lanes(usual: &Recipe, first: &[Option<Input>]) -> usize {
-    let varies = first.iter().flatten().any(|input| input.methods.is_some());
+fn most_lanes(usual: &Recipe, first: &[&Input]) -> usize {
+    let varies = first.iter().any(|input| input.methods.is_some());
     let common = [Algorithm::Md5].into_iter().filter(|_| varies);
     let algorithms = usual.methods.iter().map(|method| method.algorithm()).chain(common);
     let kernels =
         algorithms.flat_map(Algorithm::kernels).filter(|kernel| kernel.is_default_for_many());
-    kernels.map(Kernel::lanes).fold(usual.forced_lanes, usize::max)
+    kernels.map(Kernel::lanes).fold(usual.forced_lanes.unwrap_or(1), usize::max)
 }
 
 fn report_progress<B>(board: &Board, report: Report<B>) -> ControlFlow<B> {

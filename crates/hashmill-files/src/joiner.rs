@@ -3,7 +3,7 @@
 use crate::checksum::Checksum;
 use crate::method::{ED2K_CHUNK, Method};
 use crate::part_size::PartSize;
-use hashmill::{Digest, Hasher};
+use hashmill::Hasher;
 use std::io;
 use std::num::NonZeroU32;
 
@@ -21,7 +21,7 @@ pub(crate) struct Joiner {
     method: Method,
     pub(crate) part_len: u64,
     of_digests: Hasher,
-    latest: Option<Digest>,
+    latest: Option<Checksum>,
     parts: u64,
 }
 
@@ -33,8 +33,8 @@ impl Joiner {
     }
 
     /// Takes the next part. Only the last may be short, and none is empty.
-    pub(crate) fn push(&mut self, part: Digest) {
-        self.of_digests.update(&part);
+    pub(crate) fn push(&mut self, part: Checksum) {
+        self.of_digests.update(part.bytes());
         self.latest = Some(part);
         self.parts += 1;
     }
@@ -45,7 +45,7 @@ impl Joiner {
             return Err(io::Error::other(cause));
         }
         if size == 0 || (self.method == Method::Ed2k && size.is_multiple_of(self.part_len)) {
-            self.push(self.method.algorithm().digest(&[]));
+            self.push(self.method.algorithm().digest(&[]).into());
         }
         let is_joined = match self.method {
             Method::S3Etag(PartSize::AlwaysMultipart(_)) => true,
@@ -53,7 +53,7 @@ impl Joiner {
             _ => self.parts > 1,
         };
         match (self.latest, self.method) {
-            (Some(only), _) if !is_joined => Ok(only.into()),
+            (Some(only), _) if !is_joined => Ok(only),
             (_, Method::S3Etag(_)) => (self.parts.try_into().ok().and_then(NonZeroU32::new))
                 .map(|parts| Checksum::multipart(self.of_digests.finalize(), parts))
                 .ok_or_else(|| io::Error::other("Too many parts for an ETag")),

@@ -19,7 +19,8 @@
 //! Every thread, the caller's included, repeats two tasks. It *surveys* the next inputs: short
 //! files are hashed on the spot, and long ones join a shared backlog. When it cannot look further
 //! ahead it runs a *round*, which feeds one piece of each of its long files to the lanes. Results
-//! wait in a bounded window until all before them are known.
+//! wait in a bounded window until all before them are known. Where a method is made of parts, the
+//! parts of one file join the backlog as if they were files.
 
 #![forbid(unsafe_code)]
 
@@ -34,11 +35,13 @@ mod input;
 mod joiner;
 mod limits;
 mod listing;
+mod long_file;
 pub mod manifest;
 mod method;
 mod part_size;
 mod reader;
 mod round;
+mod split;
 mod summer;
 mod survey;
 mod sys;

@@ -31,11 +31,14 @@ pub(crate) struct Limits {
     pub(crate) streams: usize,
     /// The bytes of one thread's read buffer.
     pub(crate) buffer: usize,
+    /// Whether files are read one at a time, in order, and each from start to end.
+    pub(crate) is_sequential: bool,
 }
 
 impl Limits {
-    /// For a single input, which needs nothing asked of the system.
-    pub(crate) const ONE_INPUT: Self = Self { threads: 1, streams: 1, buffer: LARGEST_BUFFER };
+    /// Also for a single input that is read whole, since it needs nothing asked of the system.
+    pub(crate) const SEQUENTIAL: Self =
+        Self { threads: 1, streams: 1, buffer: LARGEST_BUFFER, is_sequential: true };
 
     pub(crate) fn new(threads: Option<NonZeroUsize>, lanes: usize) -> Self {
         let threads = threads.or_else(|| std::thread::available_parallelism().ok());
@@ -51,7 +54,12 @@ impl Limits {
             few if few < lanes => 1 << few.ilog2(),
             _ => lanes,
         };
-        Self { threads, streams, buffer: (ALL_BUFFERS / threads).min(LARGEST_BUFFER) }
+        Self {
+            threads,
+            streams,
+            buffer: (ALL_BUFFERS / threads).min(LARGEST_BUFFER),
+            is_sequential: false,
+        }
     }
 
     /// The most descriptors that a run has open.

@@ -41,7 +41,8 @@ impl PartSize {
         }
         let fits = |&bytes: &u64| file_size.div_ceil(bytes) == parts;
         let least = file_size.div_ceil(parts).div_ceil(MIB).max(1);
-        let whole: Vec<u64> = (least..).map(|n| n * MIB).take_while(fits).take(FEW + 1).collect();
+        let whole: Vec<u64> =
+            (least..).map(|n| n.saturating_mul(MIB)).take_while(fits).take(FEW + 1).collect();
         let whole = if whole.len() > FEW { &[] } else { &whole[..] };
 
         let floor = file_size / MOST_PARTS;

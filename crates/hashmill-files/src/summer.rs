@@ -20,8 +20,8 @@ pub(crate) struct Recipe {
     pub(crate) methods: Arc<[Method]>,
     /// For those that take a file whole. It has seen nothing.
     whole: MultiHasher,
-    /// The most lanes of a kernel that was asked for.
-    pub(crate) forced_lanes: usize,
+    /// The most lanes of the kernels, if these were chosen by the caller.
+    pub(crate) forced_lanes: Option<usize>,
 }
 
 impl Recipe {
@@ -30,12 +30,16 @@ impl Recipe {
         Self {
             whole: whole.map(|method| Hasher::new(method.algorithm())).collect(),
             methods,
-            forced_lanes: 1,
+            forced_lanes: None,
         }
     }
 
     pub(crate) fn of_hashers(whole: MultiHasher, forced_lanes: usize) -> Self {
-        Self { methods: whole.algorithms().map(Method::Hash).collect(), whole, forced_lanes }
+        Self {
+            methods: whole.algorithms().map(Method::Hash).collect(),
+            whole,
+            forced_lanes: Some(forced_lanes),
+        }
     }
 
     pub(crate) fn start(&self, expected_size: u64) -> Summer {
@@ -70,7 +74,7 @@ impl Parted {
         while data.len() as u64 > room {
             let (end, rest) = data.split_at(room as usize);
             self.part.update(end);
-            self.joiner.push(self.part.finalize());
+            self.joiner.push(self.part.finalize().into());
             self.part.reset();
             (data, room) = (rest, len);
         }
@@ -114,7 +118,7 @@ impl Summer {
         checksums.extend(of_whole.into_iter().map(Checksum::from));
         for Parted { place, mut joiner, part } in self.parted {
             if self.size > 0 {
-                joiner.push(part.finalize());
+                joiner.push(part.finalize().into());
             }
             checksums.insert(place, joiner.finish(self.size)?);
         }

@@ -1,9 +1,10 @@
 //! The first look at each input: short files are hashed at once, and long ones set aside.
 
-use crate::backlog::LongFile;
 use crate::input::{Input, Origin};
 use crate::limits::{BATCH, SHORT};
+use crate::long_file::{Extent, LongFile};
 use crate::reader::Reader;
+use crate::split::Split;
 use crate::summer::{Recipe, Summer, Sums};
 use crate::sys::{EntryKind, FileKind, Links};
 use crate::window::Outcome;
@@ -59,7 +60,8 @@ impl Worker<'_, '_> {
             }
             self.files.visit(&path);
             // Among short files, reading the next one costs less than asking for its size.
-            let is_likely_short = short_files > self.hand.found.len() * SHORT_PER_LONG;
+            let is_likely_short =
+                short_files > self.hand.found.len() * SHORT_PER_LONG && !self.must_queue();
             let finding = match origin {
                 Origin::Found(EntryKind::Regular) if is_likely_short => {
                     let file = self.files.open(&path, Links::Refuse);
@@ -76,20 +78,31 @@ impl Worker<'_, '_> {
                     batch.push(ShortFile { index, path, bytes, recipe });
                 }
                 Ok(Finding::Long { size, links }) => {
-                    self.hand.found.push(LongFile {
-                        index,
-                        path,
-                        links,
-                        size,
-                        recipe,
-                        started: None,
-                    });
+                    self.queue(index, path, links, size, recipe);
                 }
                 Ok(Finding::Settled(outcome)) => self.hand.finish(index, path, outcome),
                 Err(error) => self.hand.finish(index, path, Outcome::Read(Err(error))),
             }
         }
         self.hash_batch(&mut batch);
+    }
+
+    /// Whether even a short file must wait, behind a long one.
+    fn must_queue(&self) -> bool {
+        self.board.limits.is_sequential && !self.hand.found.is_empty()
+    }
+
+    fn queue(&mut self, index: u64, path: PathBuf, links: Links, size: u64, recipe: Arc<Recipe>) {
+        let limits = self.board.limits;
+        let split = Split::new(&path, links, size, &recipe, limits.threads);
+        let (extent, recipe) = match split.filter(|_| !limits.is_sequential) {
+            Some(split) => {
+                let of_parts = [recipe.methods[0].algorithm().into()].into();
+                (Extent::Part { split: split.into(), number: 0 }, self.recipes.get(Some(of_parts)))
+            }
+            None => (Extent::Whole { path, links }, recipe),
+        };
+        self.hand.found.push(LongFile { index, extent, size, recipe, started: None });
     }
 
     /// Looks before it opens, since opening a FIFO or device has effects of its own.
@@ -107,7 +120,9 @@ impl Worker<'_, '_> {
             Origin::Unlisted(error) => return Err(error),
         };
         match self.files.kind(path, links)? {
-            FileKind::Regular { size } if size > SHORT as u64 => Ok(Finding::Long { size, links }),
+            FileKind::Regular { size } if size > SHORT as u64 || self.must_queue() => {
+                Ok(Finding::Long { size, links })
+            }
             FileKind::Regular { size } => {
                 let file = self.files.open(path, links)?;
                 self.read_short(Reader::new(file, Some(size)), links, recipe, used)

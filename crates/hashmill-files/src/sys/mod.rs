@@ -4,7 +4,32 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 
+#[cfg(target_os = "linux")]
+mod cache;
+#[cfg(target_os = "linux")]
+mod disk;
+
 pub(crate) use platform::*;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use untold::*;
+#[cfg(target_os = "linux")]
+pub(crate) use {cache::*, disk::*};
+
+/// Other systems do not tell of their caches and disks.
+#[cfg(not(target_os = "linux"))]
+mod untold {
+    use std::fs::File;
+
+    pub(crate) fn read_cached(_: &File, _: &mut [u8], _: Option<u64>) -> Option<usize> {
+        None
+    }
+
+    pub(crate) fn prefetch(_: &File, _: u64, _: u64) {}
+
+    pub(crate) fn is_on_spinning_disk(_: &std::path::Path) -> Option<bool> {
+        None
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {

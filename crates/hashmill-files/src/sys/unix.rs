@@ -157,6 +157,10 @@ pub(crate) fn identity(path: &Path) -> io::Result<Identity> {
     Ok((stat.st_dev as u64, stat.st_ino as u64))
 }
 
+pub(crate) fn read_at(file: &File, room: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, room, offset)
+}
+
 /// Appends a name that came from [`list`].
 pub(crate) fn push_name(path: &mut PathBuf, name: &[u8]) {
     path.push(OsStr::from_bytes(name));

@@ -56,6 +56,10 @@ pub(crate) fn identity(path: &Path) -> io::Result<Identity> {
     fs::canonicalize(path)
 }
 
+pub(crate) fn read_at(file: &File, room: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::windows::fs::FileExt::seek_read(file, room, offset)
+}
+
 pub(crate) fn push_name(path: &mut PathBuf, name: &[u8]) {
     let (units, _) = name.as_chunks();
     let units: Vec<u16> = units.iter().copied().map(u16::from_be_bytes).collect();
