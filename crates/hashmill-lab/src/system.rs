@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-pub use self::os::flush_file_system;
+pub use self::os::{evict, flush_file_system};
 
 /// The CPU's model name, where the system tells it.
 pub fn cpu_name() -> String {
@@ -68,6 +68,10 @@ mod os {
         Ok(sched_setaffinity(None, &set)?)
     }
 
+    pub fn evict(path: &Path) -> io::Result<()> {
+        Ok(rustix::fs::fadvise(File::open(path)?, 0, None, rustix::fs::Advice::DontNeed)?)
+    }
+
     pub fn flush_file_system(folder: &Path) -> io::Result<()> {
         Ok(rustix::fs::syncfs(File::open(folder)?)?)
     }
@@ -84,6 +88,10 @@ mod os {
 
     pub fn confine_to(_cpus: &[usize]) -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn evict(_path: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     pub fn flush_file_system(_folder: &Path) -> io::Result<()> {

@@ -28,13 +28,15 @@ pub struct Job<'a> {
     pub unit: Unit,
     /// A turn is the best of this many runs.
     pub runs_per_turn: usize,
+    /// Whether the files leave the page cache before each run.
+    pub is_cold: bool,
 }
 
 impl<'a> Job<'a> {
     /// A job to time, with its files in the page cache.
     pub fn timed(lab: &'a Lab, algorithms: &'a [Algorithm], files: &'a Files) -> Result<Self> {
         files.warm()?;
-        Ok(Self { lab, algorithms, files, unit: Unit::Seconds, runs_per_turn: 1 })
+        Ok(Self { lab, algorithms, files, unit: Unit::Seconds, runs_per_turn: 1, is_cold: false })
     }
 
     /// hashmill with as many threads as `cpus`, confined to that many.
@@ -91,7 +93,12 @@ pub struct Run<'a> {
     walks: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// Gives the tool these operands in place of the files.
+    pub fn on(self, operands: &'a [PathBuf]) -> Self {
+        Self { names: operands.iter().map(PathBuf::as_path).collect(), ..self }
+    }
+
     /// Has the tool find the files itself, with `-r`.
     pub fn walking(self) -> Self {
         Self { walks: true, ..self }
@@ -131,9 +138,18 @@ impl Run<'_> {
         self.names.chunk_by(fits).map(<[_]>::to_vec).collect()
     }
 
+    pub fn execute_for_output(&self) -> Result<(f64, Vec<u8>)> {
+        let path = self.job.lab.data.scratch("output");
+        let cost = self.execute(Some(&File::create(&path)?))?;
+        Ok((cost, fs::read(path)?))
+    }
+
     /// Runs the tool over all its files, and returns the cost.
-    fn execute(&self, output: Option<&File>) -> Result<f64> {
+    pub fn execute(&self, output: Option<&File>) -> Result<f64> {
         let Job { lab, files, unit, .. } = self.job;
+        if self.job.is_cold {
+            files.evict()?;
+        }
         lab.cpus.pin(self.cpus)?;
         let (errors, peak) = (lab.data.scratch("errors"), lab.data.scratch("peak"));
         let mut cost = 0.0;
@@ -171,10 +187,9 @@ impl Contestant for Run<'_> {
     }
 
     fn first_turn(&mut self) -> Result<(f64, Digests)> {
-        let path = self.job.lab.data.scratch("output");
-        let cost = self.execute(Some(&File::create(&path)?))?;
+        let (cost, output) = self.execute_for_output()?;
         let algorithms = self.job.algorithms.len();
-        let digests = Digests::parse(&fs::read(path)?, self.tool.format, algorithms)?;
+        let digests = Digests::parse(&output, self.tool.format, algorithms)?;
         let names: Vec<_> = self.names.iter().map(|name| bytes(name)).collect();
         digests.check_complete(&names, algorithms)?;
         Ok((cost, digests))

@@ -123,6 +123,11 @@ impl Files {
         Ok(())
     }
 
+    /// Drops every file from the page cache.
+    pub fn evict(&self) -> io::Result<()> {
+        self.paths().try_for_each(|path| system::evict(&path))
+    }
+
     pub fn total_bytes(&self) -> io::Result<u64> {
         self.paths().map(|path| Ok(path.metadata()?.len())).sum()
     }

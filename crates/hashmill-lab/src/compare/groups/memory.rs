@@ -30,6 +30,7 @@ fn cases() -> Vec<Case> {
                 }
                 let files = &lab.data.files(set)?;
                 let job = Job {
+                    is_cold: false,
                     lab,
                     algorithms: &[Sha256],
                     files,

@@ -9,6 +9,7 @@ mod libraries;
 mod memory;
 mod startup;
 mod tree;
+mod verify;
 
 use anyhow::Result;
 use hashmill::Algorithm;
@@ -26,6 +27,7 @@ pub const TREE: &str = tree::GROUP.name;
 
 pub const GROUPS: &[Group] = &[
     commands::GROUP,
+    verify::GROUP,
     libraries::GROUP,
     groestl_luffa::GROUP,
     aes::GROUP,

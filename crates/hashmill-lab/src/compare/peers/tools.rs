@@ -66,7 +66,7 @@ pub fn names(algorithms: &[Algorithm], separator: &str) -> String {
 }
 
 impl Tool {
-    fn new(name: &str, options: &str, format: Format, garbles: &'static [u8]) -> Self {
+    pub fn new(name: &str, options: &str, format: Format, garbles: &'static [u8]) -> Self {
         let options = options.split_whitespace().map(String::from).collect();
         Self { name: name.into(), program: locate(name), options, format, garbles }
     }
@@ -74,7 +74,11 @@ impl Tool {
     pub fn hashmill(program: PathBuf, algorithms: &[Algorithm], threads: usize) -> Self {
         let options = format!("-a {} -j {threads}", names(algorithms, ","));
         let format = if algorithms.len() == 1 { Format::Gnu } else { Format::Bsd };
-        Self { program, ..Self::new("hashmill", &options, format, b"") }
+        Self::new("hashmill", &options, format, b"").at(program)
+    }
+
+    pub fn at(self, program: PathBuf) -> Self {
+        Self { program, ..self }
     }
 
     pub fn can_list(&self, name: &[u8]) -> bool {
