@@ -14,6 +14,8 @@ const SPARE_DESCRIPTORS: usize = 8;
 /// A thread's open folder, and the short file or step of a long path that it has open.
 const DESCRIPTORS_PER_THREAD: usize = 3;
 
+/// Every size of page is a multiple of this.
+pub(crate) const PAGE: usize = 4096;
 /// The largest file that is read whole as soon as it is met.
 pub(crate) const SHORT: usize = 16 << 10;
 /// The bytes of short files that are hashed together: few enough to stay in the L2 cache.

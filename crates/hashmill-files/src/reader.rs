@@ -1,5 +1,6 @@
 //! Reads a file to its real end, in as few system calls as is safe.
 
+use crate::limits::PAGE;
 use crate::sys::{self, FileKind};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -76,7 +77,10 @@ impl Reader {
         let Some(len) = sys::read_cached(self.file(), room, offset) else {
             return Ok(Piece::NOTHING);
         };
-        let piece = if len == 0 { Piece::NOTHING } else { self.advance(len, room.len())? };
+        // Where a page ends, a short read may only mean that the next is not cached.
+        let end = self.part_start().unwrap_or(0) + self.position + len as u64;
+        let asked = if end.is_multiple_of(PAGE as u64) { len } else { room.len() };
+        let piece = if len == 0 { Piece::NOTHING } else { self.advance(len, asked)? };
         let is_cold = self.requested > 0 || len < room.len();
         if is_cold && !piece.is_last && self.requested < self.position + AHEAD / 2 {
             let from = self.requested.max(self.position);

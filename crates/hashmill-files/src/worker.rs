@@ -1,7 +1,7 @@
 //! One thread's means of reading and hashing.
 
 use crate::board::{Board, Hand, Role, Task};
-use crate::limits::{GAP, PIECE};
+use crate::limits::{GAP, PAGE, PIECE};
 use crate::reader::Reader;
 use crate::summer::{Recipe, Recipes, Summer, Sums};
 use crate::sys::{self, Files};
@@ -9,8 +9,6 @@ use crate::window::Finished;
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
-
-const PAGE: usize = 4096;
 
 pub(crate) struct Worker<'w, 'a> {
     pub(crate) board: &'w Board<'a>,

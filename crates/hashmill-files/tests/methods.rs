@@ -143,7 +143,8 @@ fn a_split_file_that_changes_size_is_an_error() {
         let file = file_of(4 * MIB);
         let ended = hasher(&[fixed(MIB)], 1).run([Input::path(file.path())], |event| match event {
             Event::Progress { .. } => {
-                ControlFlow::Continue(file.as_file().set_len(new_size).unwrap())
+                file.as_file().set_len(new_size).unwrap();
+                ControlFlow::Continue(())
             }
             other => ControlFlow::Break(format!("{other:?}")),
         });
