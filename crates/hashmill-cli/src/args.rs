@@ -4,7 +4,7 @@ use crate::usage;
 use clap::error::ErrorKind;
 use clap::{ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
-use hashmill_files::PartSize;
+use hashmill_files::{PartSize, manifest};
 use std::ffi::OsString;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
@@ -158,6 +158,17 @@ pub(crate) enum Format {
     Bsd,
     Hashdeep,
     Json,
+}
+
+impl From<Format> for manifest::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Gnu => Self::Gnu,
+            Format::Bsd => Self::Bsd,
+            Format::Hashdeep => Self::Hashdeep,
+            Format::Json => Self::Json,
+        }
+    }
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {

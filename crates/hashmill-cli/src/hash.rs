@@ -1,119 +1,219 @@
 //! The default mode: a line for each file.
 
-use crate::args::{Args, Format};
+use crate::args::Args;
 use crate::console::Console;
-use crate::line::{Layout, LineFormat};
+use crate::draft::Draft;
+use crate::identity::Identity;
 use crate::message::{cause, quote};
+use crate::operands::{IsOutput, Selection, input_of};
 use crate::progress::Progress;
-use crate::{Abort, FAILURE, SUCCESS, setup};
+use crate::records::{Records, path_of};
+use crate::{Abort, FAILURE, SUCCESS, setup, until_error};
 use hashmill::Algorithm;
-use hashmill_files::{Event, Input, Walk};
+use hashmill_files::manifest::{Format, Writer};
+use hashmill_files::{Event, FileHasher, Input, Method, total_size};
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::sync::Arc;
 
-/// What the command line names. The progress bar goes through it a second time.
-#[derive(Clone)]
-pub(crate) struct Operands {
-    names: Arc<Vec<OsString>>,
-    walk: Option<Walk>,
+/// Hashes the operands and returns the exit status.
+pub(crate) fn print(mut args: Args, console: &mut Console) -> Result<u8, Abort> {
+    let methods = methods(&args)?;
+    let hasher = setup::hasher(&args, &methods)?;
+    let (draft, is_output) = open_output(&args)?;
+    let selection = Selection::new(&args, is_output)?;
+    let format = args.format.map_or(Format::Gnu, Format::from);
+    let writer = Writer::new(Sink { console, draft }, format, &methods)
+        .map_err(|refusal| Abort::Usage(refusal.to_string()))?
+        .binary(args.binary)
+        .zero_terminated(args.zero);
+    let mut printer = Printer { writer, listed: 0, failed: 0, skipped: 0 };
+    let ended = match &args.files_from {
+        Some(list) => printer.hash_listed(&hasher, &selection, list, args.zero),
+        None => printer.hash_named(&hasher, &selection, std::mem::take(&mut args.files)),
+    };
+    match (ended.and_then(|()| printer.finish(&selection)), &args.output) {
+        (Err(Abort::Output(error)), Some(path)) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(about(path, &error))
+        }
+        (ended, _) => ended,
+    }
 }
 
-impl Operands {
-    pub(crate) fn inputs(&self) -> Box<dyn Iterator<Item = Input> + Send + '_> {
-        let named = self.names.iter().map(|name| match name == "-" {
-            true => Input::stdin(),
-            false => Input::path(name),
-        });
-        match &self.walk {
-            Some(walk) => Box::new(walk.run(named)),
-            None => Box::new(named),
+fn methods(args: &Args) -> Result<Vec<Method>, Abort> {
+    let methods = setup::methods(args)?;
+    if args.part_size.is_some() && !methods.iter().any(|it| matches!(it, Method::S3Etag(_))) {
+        return Err(Abort::Usage("--part-size is meaningful only with -a s3-etag".into()));
+    }
+    Ok(if methods.is_empty() { vec![Algorithm::Sha256.into()] } else { methods })
+}
+
+fn open_output(args: &Args) -> Result<(Option<Draft>, IsOutput), Abort> {
+    let is_at = |file: Option<Identity>| {
+        move |path: &Path| file.as_ref().is_some_and(|file| file.is_at(path))
+    };
+    let Some(path) = args.output.as_deref().filter(|path| path.as_os_str() != "-") else {
+        return Ok((None, Arc::new(is_at(Identity::of_stdout(args.follow_links)))));
+    };
+    let (draft, is_self) = Draft::create(path).map_err(|error| about(path, &error))?;
+    let is_link_to_it = is_at(Identity::of(path).filter(|_| args.follow_links));
+    Ok((Some(draft), Arc::new(move |path| is_self(path) || is_link_to_it(path))))
+}
+
+fn about(path: &Path, error: &io::Error) -> Abort {
+    Abort::Usage(format!("{}: {}", quote(path), cause(error)))
+}
+
+/// The input that a line of `--files-from` names. Empty lines name none.
+fn listed_input(line: &[u8], number: u64) -> io::Result<Option<Input>> {
+    if line.contains(&0) {
+        return Err(io::Error::other(format!("line {number} holds a NUL (use -z)")));
+    }
+    Ok(match line {
+        b"" => None,
+        // In a manifest, a bare `-` would mean standard input.
+        b"-" => Some(Input::path("./-")),
+        name => Some(Input::path(path_of(name))),
+    })
+}
+
+/// Drops the CR of a CRLF, unless a file's name really ends so.
+fn without_cr(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").filter(|_| path_of(line).symlink_metadata().is_err()).unwrap_or(line)
+}
+
+/// Where the lines go: to the draft if there is one.
+struct Sink<'c> {
+    console: &'c mut Console,
+    draft: Option<Draft>,
+}
+
+impl Write for Sink<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.draft {
+            Some(draft) => draft.write(bytes),
+            None => self.console.write(bytes),
         }
     }
 
-    pub(crate) fn reads_keyboard(&self) -> bool {
-        io::stdin().is_terminal() && self.names.iter().any(|name| name == "-")
-    }
-}
-
-/// Hashes the operands and returns the exit status.
-pub(crate) fn print(mut args: Args, out: &mut Console) -> Result<u8, Abort> {
-    let mut algorithms = setup::methods(&args)?;
-    if algorithms.is_empty() {
-        algorithms.push(Algorithm::Sha256.into());
-    }
-    let hasher = setup::hasher(&args, &algorithms)?;
-    if let Some(exclusions) = crate::exclude::Exclusions::new(&args.exclude)? {
-        args.files.retain(|name| !exclusions.covers(name.as_ref()));
-    } else if args.files.is_empty() {
-        args.files.push("-".into());
-    }
-    let format = match args.format == Some(Format::Bsd) || algorithms.len() > 1 {
-        true => Layout::Tagged,
-        false if args.binary => Layout::Binary,
-        false => Layout::Text,
-    };
-    let format = LineFormat { layout: format, zero: args.zero };
-    let walk = args.recursive.then(|| setup::walk(&args)).transpose()?;
-    let operands = Operands { names: Arc::new(args.files), walk };
-    if !operands.reads_keyboard() {
-        let operands = operands.clone();
-        out.show(Progress::new().with_total(move |wanted| {
-            hashmill_files::total_size(operands.inputs().take_while(|_| wanted()))
-        }));
-    }
-    let mut printer = Printer { out, algorithms, format, skipped: 0, status: SUCCESS };
-    let ended = hasher.run(operands.inputs(), |event| match printer.print(event) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(error) => ControlFlow::Break(error),
-    });
-    match ended {
-        ControlFlow::Continue(()) => Ok(printer.finish()?),
-        ControlFlow::Break(error) => Err(error.into()),
+    fn flush(&mut self) -> io::Result<()> {
+        self.console.flush()
     }
 }
 
 struct Printer<'c> {
-    out: &'c mut Console,
-    algorithms: Vec<hashmill_files::Method>,
-    format: LineFormat,
+    writer: Writer<Sink<'c>>,
+    listed: u64,
+    failed: u64,
     skipped: u64,
-    status: u8,
 }
 
 impl Printer<'_> {
+    fn console(&mut self) -> &mut Console {
+        self.writer.get_mut().console
+    }
+
+    fn hash_named(
+        &mut self,
+        hasher: &FileHasher,
+        selection: &Selection,
+        mut names: Vec<OsString>,
+    ) -> Result<(), Abort> {
+        if names.is_empty() {
+            names.push("-".into());
+        }
+        let names = Arc::new(names);
+        if !(names.iter().any(|name| name == "-") && io::stdin().is_terminal()) {
+            let (names, selection) = (names.clone(), selection.clone());
+            self.console().show(Progress::new().with_total(move |is_wanted| {
+                total_size(selection.apply(names.iter().map(input_of)).take_while(|_| is_wanted()))
+            }));
+        }
+        let inputs = selection.apply(names.iter().map(input_of));
+        Ok(until_error(hasher, inputs, |event| self.print(event))?)
+    }
+
+    fn hash_listed(
+        &mut self,
+        hasher: &FileHasher,
+        selection: &Selection,
+        list: &Path,
+        zero: bool,
+    ) -> Result<(), Abort> {
+        let end = if zero { b'\0' } else { b'\n' };
+        let mut records = Records::open(list, end).map_err(|error| about(list, &error))?;
+        if !(list.as_os_str() == "-" && io::stdin().is_terminal()) {
+            self.console().show(Progress::new());
+        }
+        let mut earlier_bytes = 0;
+        loop {
+            let mut batch = records.batch(|line, number| {
+                listed_input(if zero { line } else { without_cr(line) }, number)
+            });
+            let base = earlier_bytes;
+            until_error(hasher, selection.apply(&mut batch), |event| match event {
+                Event::Progress { bytes, .. } => {
+                    earlier_bytes = base + bytes;
+                    self.console().tick(earlier_bytes)
+                }
+                event => self.print(event),
+            })?;
+            self.console().flush()?;
+            if let Some(end) = batch.end() {
+                return end.map_err(|error| about(list, &error));
+            }
+        }
+    }
+
     fn print(&mut self, event: Event) -> io::Result<()> {
         match event {
-            Event::Hashed { path, checksums, .. } => {
-                let name = path.as_os_str().as_encoded_bytes();
-                for (&algorithm, digest) in self.algorithms.iter().zip(&checksums) {
-                    self.format.write(&mut self.out, algorithm, digest, name)?;
+            Event::Hashed { path, size, checksums, .. } => {
+                match self.writer.write(&path, size, &checksums) {
+                    Ok(()) => self.listed += 1,
+                    Err(error) if error.kind() == ErrorKind::InvalidFilename => {
+                        self.fail(&path, &error)?
+                    }
+                    Err(error) => return Err(error),
                 }
             }
-            Event::Failed { path, error, .. } => {
-                self.status = FAILURE;
-                let hint = match error.kind() {
-                    io::ErrorKind::IsADirectory if path.as_os_str() != "-" => " (use -r)",
-                    _ => "",
-                };
-                self.out.warn(format!("{}: {}{hint}", quote(&path), cause(&error)))?;
-            }
+            Event::Failed { path, error, .. } => self.fail(&path, &error)?,
             Event::Skipped { .. } => self.skipped += 1,
-            Event::Progress { bytes, .. } => {
-                self.out.tick(bytes)?;
-            }
+            Event::Progress { bytes, .. } => self.console().tick(bytes)?,
             _ => {}
         }
         Ok(())
     }
 
-    fn finish(self) -> io::Result<u8> {
+    fn fail(&mut self, path: &Path, error: &io::Error) -> io::Result<()> {
+        self.failed += 1;
+        let hint = match error.kind() {
+            ErrorKind::IsADirectory if path.as_os_str() != "-" => " (use -r)",
+            _ => "",
+        };
+        self.console().warn(format_args!("{}: {}{hint}", quote(path), cause(error)))
+    }
+
+    fn finish(self, selection: &Selection) -> Result<u8, Abort> {
+        let Sink { console, draft } = self.writer.into_inner();
         match self.skipped {
             0 => {}
-            1 => self.out.warn("skipped 1 link or special file")?,
-            many => self.out.warn(format!("skipped {many} links or special files"))?,
+            1 => console.warn("skipped 1 link or special file")?,
+            many => console.warn(format_args!("skipped {many} links or special files"))?,
         }
-        Ok(self.status)
+        // A slip such as `hashmill a -o a`, or a misspelled folder, must not empty a file.
+        if self.listed == 0 && selection.output_was_named() {
+            return Err(Abort::Usage(
+                "nothing was hashed: the output cannot be its own input".into(),
+            ));
+        }
+        match draft {
+            Some(_) if self.listed == 0 && self.failed > 0 => {
+                console.warn("nothing was hashed, so the output was left as it was")?;
+            }
+            Some(draft) => draft.commit()?,
+            None => {}
+        }
+        Ok(if self.failed == 0 { SUCCESS } else { FAILURE })
     }
 }

@@ -6,21 +6,28 @@ mod args;
 mod audit;
 mod check;
 mod console;
+mod draft;
+mod drop_in;
 mod exclude;
 mod hash;
-mod line;
+mod identity;
 mod list;
 mod manual;
 mod message;
+mod operands;
 mod progress;
+mod records;
 mod setup;
 mod update;
 mod usage;
 
 use args::Args;
 use console::Console;
+use drop_in::Program;
+use hashmill_files::{Event, FileHasher, Input};
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -45,7 +52,8 @@ impl From<hashmill::Error> for Abort {
     }
 }
 
-/// Runs the command and returns its exit status. The first argument is the program's name.
+/// Runs the command and returns its exit status. The first argument is the program's name;
+/// under that of `md5sum` or a sibling, it acts as that program.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     match dispatch(arguments.into_iter().collect()) {
         Ok(status) => status,
@@ -62,6 +70,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<u8, Abort> {
+    if let Some(program) = arguments.first().and_then(|name| Program::called(name)) {
+        return Ok(program.run(arguments)?);
+    }
     let args = match Args::read(arguments) {
         Ok(args) => args,
         Err(error) if error.use_stderr() => {
@@ -96,4 +107,14 @@ fn perform(args: Args, console: &mut Console) -> Result<u8, Abort> {
         return hash::print(args, console);
     }
     Ok(SUCCESS)
+}
+
+/// Hashes `inputs`, and stops at the first error of `report`.
+fn until_error(
+    hasher: &FileHasher,
+    inputs: impl Iterator<Item = Input> + Send,
+    mut report: impl FnMut(Event) -> io::Result<()>,
+) -> io::Result<()> {
+    let step = |event| report(event).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+    hasher.run(inputs, step).break_value().map_or(Ok(()), Err)
 }

@@ -3,8 +3,10 @@
 #![cfg(unix)]
 
 mod coreutils;
+mod drop_in;
 mod failures;
 mod options;
 mod pipes;
 mod sandbox;
 mod trees;
+mod writing;

@@ -1,0 +1,186 @@
+//! `md5sum -c`.
+
+use super::grammar::{Grammar, Line};
+use super::options::{Options, Verbosity};
+use super::report::Report;
+use crate::operands::input_of;
+use crate::records::{Records, path_of};
+use crate::until_error;
+use hashmill::Algorithm;
+use hashmill_files::{Checksum, Event, FileHasher, Input};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+
+/// Returns whether every manifest passed.
+pub(super) fn run(
+    algorithm: Algorithm,
+    options: &Options,
+    report: &mut Report,
+) -> io::Result<bool> {
+    let hasher = FileHasher::new(&[algorithm]);
+    let mut grammar = Grammar::new(algorithm);
+    let mut all_passed = true;
+    for file in &options.files {
+        let is_stdin = file == "-";
+        let manifest =
+            Path::new(if is_stdin { "standard input".as_ref() } else { file.as_os_str() });
+        all_passed &= match Records::open(file.as_ref(), b'\n') {
+            Ok(lines) => {
+                let tally = Tally::default();
+                let check = Check { algorithm, options, report, manifest, tally };
+                check.run(&hasher, lines, &mut grammar, is_stdin)?
+            }
+            Err(error) => report.failure(manifest, &error).map(|()| false)?,
+        };
+    }
+    Ok(all_passed)
+}
+
+/// What a line asks of the event that belongs to it.
+enum Expectation {
+    Digest(Checksum),
+    MalformedLine(u64),
+}
+
+#[derive(Default)]
+struct Tally {
+    entries: u64,
+    malformed: u64,
+    unreadable: u64,
+    mismatched: u64,
+    matched: u64,
+}
+
+struct Check<'a> {
+    algorithm: Algorithm,
+    options: &'a Options,
+    report: &'a mut Report,
+    manifest: &'a Path,
+    tally: Tally,
+}
+
+impl Check<'_> {
+    fn run(
+        mut self,
+        hasher: &FileHasher,
+        mut lines: Records,
+        grammar: &mut Grammar,
+        is_stdin: bool,
+    ) -> io::Result<bool> {
+        let (expect, expectations) = mpsc::channel();
+        let nothing: Arc<[_]> = Arc::new([]);
+        let end = loop {
+            let mut batch = lines.batch(|line, number| {
+                let (input, expectation) = match grammar.parse(line) {
+                    Line::Ignored => return Ok(None),
+                    Line::Entry { expected, name } if !(is_stdin && name == b"-") => {
+                        (input_of(path_of(&name)), Expectation::Digest(expected))
+                    }
+                    // An input without methods keeps the line's place among the results.
+                    _ => (
+                        Input::path("").with_methods(nothing.clone()),
+                        Expectation::MalformedLine(number),
+                    ),
+                };
+                Ok(expect.send(expectation).ok().map(|()| input))
+            });
+            until_error(hasher, &mut batch, |event| match event {
+                Event::Progress { .. } => self.report.flush(),
+                event => match expectations.try_recv().expect("each input has an expectation") {
+                    Expectation::Digest(expected) => self.entry(event, expected),
+                    Expectation::MalformedLine(number) => self.malformed(number),
+                },
+            })?;
+            self.report.flush()?;
+            if let Some(end) = batch.end() {
+                break end;
+            }
+        };
+        match end {
+            Ok(()) => return self.sum_up(),
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                self.report.failure(self.manifest, &error)?
+            }
+            Err(_) => self.report.warn_about(self.manifest, "read error")?,
+        }
+        Ok(false)
+    }
+
+    fn malformed(&mut self, number: u64) -> io::Result<()> {
+        self.tally.malformed += 1;
+        if self.options.verbosity != Verbosity::Warn {
+            return Ok(());
+        }
+        let message =
+            format!("{number}: improperly formatted {} checksum line", self.algorithm.tag());
+        self.report.warn_about(self.manifest, &message)
+    }
+
+    fn entry(&mut self, event: Event, expected: Checksum) -> io::Result<()> {
+        self.tally.entries += 1;
+        match event {
+            Event::Hashed { path, checksums, .. } if checksums[..] == [expected] => {
+                self.tally.matched += 1;
+                match self.options.verbosity {
+                    Verbosity::Quiet => Ok(()),
+                    _ => self.print(&path, "OK"),
+                }
+            }
+            Event::Hashed { path, .. } => {
+                self.tally.mismatched += 1;
+                self.print(&path, "FAILED")
+            }
+            Event::Failed { error, .. }
+                if self.options.ignore_missing && error.kind() == ErrorKind::NotFound =>
+            {
+                Ok(())
+            }
+            Event::Failed { path, error, .. } => {
+                self.tally.unreadable += 1;
+                self.report.failure(&path, &error)?;
+                self.print(&path, "FAILED open or read")
+            }
+            _ => unreachable!("a named input is hashed or fails"),
+        }
+    }
+
+    fn print(&mut self, path: &Path, verdict: &str) -> io::Result<()> {
+        if self.options.verbosity == Verbosity::Status {
+            return Ok(());
+        }
+        let name = path.as_os_str().as_encoded_bytes();
+        if name.contains(&b'\n') {
+            self.report.write_all(b"\\")?;
+            name.iter().try_for_each(|&byte| match byte {
+                b'\\' | b'\n' | b'\r' => write!(self.report, "{}", byte.escape_ascii()),
+                _ => self.report.write_all(&[byte]),
+            })?;
+        } else {
+            self.report.write_all(name)?;
+        }
+        writeln!(self.report, ": {verdict}")
+    }
+
+    fn sum_up(self) -> io::Result<bool> {
+        let Tally { entries, malformed, unreadable, mismatched, matched } = self.tally;
+        if entries == 0 {
+            self.report.warn_about(self.manifest, "no properly formatted checksum lines found")?;
+        } else if self.options.verbosity != Verbosity::Status {
+            for (count, one, many, fault) in [
+                (malformed, "line is", "lines are", "improperly formatted"),
+                (unreadable, "listed file", "listed files", "could not be read"),
+                (mismatched, "computed checksum", "computed checksums", "did NOT match"),
+            ] {
+                if count > 0 {
+                    let subject = if count == 1 { one } else { many };
+                    self.report.warn(format!("WARNING: {count} {subject} {fault}"))?;
+                }
+            }
+            if self.options.ignore_missing && matched == 0 {
+                self.report.warn_about(self.manifest, "no file was verified")?;
+            }
+        }
+        Ok(matched > 0 && unreadable + mismatched == 0 && !(self.options.strict && malformed > 0))
+    }
+}

@@ -1,0 +1,70 @@
+//! From the names that the user gives to the inputs of the engine.
+
+use crate::args::Args;
+use crate::exclude::Exclusions;
+use crate::{Abort, setup};
+use hashmill_files::{Input, Walk};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// What an argument names: `-` is standard input.
+pub(crate) fn input_of(name: impl AsRef<Path> + Into<std::path::PathBuf>) -> Input {
+    if name.as_ref().as_os_str() == "-" { Input::stdin() } else { Input::path(name) }
+}
+
+/// Tells the file that is being written from all others.
+pub(crate) type IsOutput = Arc<dyn Fn(&Path) -> bool + Send + Sync>;
+
+/// Leaves out what is excluded and the output itself, and walks folders if asked to.
+#[derive(Clone)]
+pub(crate) struct Selection {
+    walk: Option<Walk>,
+    exclusions: Option<Exclusions>,
+    /// A list holds what is under an excluded folder too, as `find` prints it.
+    is_for_list: bool,
+    is_output: IsOutput,
+    output_was_named: Arc<AtomicBool>,
+}
+
+impl Selection {
+    pub(crate) fn new(args: &Args, is_output: IsOutput) -> Result<Self, Abort> {
+        let in_walk = is_output.clone();
+        let walk = args.recursive.then(|| setup::walk(args)).transpose()?;
+        Ok(Self {
+            walk: walk.map(|walk| walk.exclude(move |path| in_walk(path))),
+            exclusions: Exclusions::new(&args.exclude)?,
+            is_for_list: args.files_from.is_some(),
+            is_output,
+            output_was_named: Arc::default(),
+        })
+    }
+
+    pub(crate) fn apply<'a>(
+        &'a self,
+        named: impl Iterator<Item = Input> + Send + 'a,
+    ) -> Box<dyn Iterator<Item = Input> + Send + 'a> {
+        let kept = named.filter(|input| self.keeps(input.as_path()));
+        match &self.walk {
+            Some(walk) => Box::new(walk.run(kept)),
+            None => Box::new(kept),
+        }
+    }
+
+    pub(crate) fn output_was_named(&self) -> bool {
+        self.output_was_named.load(Ordering::Relaxed)
+    }
+
+    fn keeps(&self, path: &Path) -> bool {
+        if path.as_os_str() == "-" {
+            return true;
+        }
+        let test = if self.is_for_list { Exclusions::covers } else { Exclusions::matches };
+        if self.exclusions.as_ref().is_some_and(|exclusions| test(exclusions, path)) {
+            return false;
+        }
+        let is_output = (self.is_output)(path);
+        self.output_was_named.fetch_or(is_output, Ordering::Relaxed);
+        !is_output
+    }
+}
