@@ -193,12 +193,24 @@ fn parse_part_size(text: &str) -> Result<PartSize, &'static str> {
 impl Args {
     /// Parses and checks the arguments. In `format`, `--tag` has become `Bsd`.
     pub(crate) fn read(mut arguments: Vec<OsString>) -> Result<Self, clap::Error> {
+        let is_flag = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
+        let last_flag = arguments.iter().rposition(is_flag).unwrap_or(0);
+        // Setting clap up is a tenth of the time for a small file, so the commonest calls skip it.
+        match &arguments[..] {
+            _ if last_flag == 0 => return Ok(Self::plain(Vec::new(), arguments, 1)),
+            [_, flag, names, ..] if last_flag == 1 && flag == "-a" => {
+                if let Some(names) = names.to_str() {
+                    return Ok(Self::plain(
+                        names.split(',').map(Into::into).collect(),
+                        arguments,
+                        3,
+                    ));
+                }
+            }
+            _ => {}
+        }
         // Clap takes longer over a file's name than it takes to hash a small file, so it sees only
         // as far as the last flag, that flag's value and one operand.
-        let is_flag = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
-        let Some(last_flag) = arguments.iter().rposition(is_flag) else {
-            return Ok(Self { files: arguments.into_iter().skip(1).collect(), ..Self::default() });
-        };
         let seen = arguments.len().min(last_flag + 3);
         let mut matches = Self::command().try_get_matches_from(arguments.drain(..seen))?;
         let text_after_tag = matches.index_of("text") > matches.index_of("tag");
@@ -213,5 +225,10 @@ impl Args {
         }
         args.format = args.format.or(args.tag.then_some(Format::Bsd));
         Ok(args)
+    }
+
+    fn plain(algorithms: Vec<String>, arguments: Vec<OsString>, first_file: usize) -> Self {
+        let files = arguments.into_iter().skip(first_file).collect();
+        Self { files, algorithms, ..Self::default() }
     }
 }
