@@ -1,11 +1,11 @@
 //! `--update`: extends a manifest, and keeps what is finished when a signal ends the work.
 
-use crate::args::{Args, Format};
+use crate::args::Args;
 use crate::console::Console;
 use crate::message::{cause, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
-use hashmill_files::{Event, Update, manifest};
+use hashmill_files::{Event, Update};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io;
 use std::ops::ControlFlow;
@@ -20,7 +20,7 @@ pub(crate) fn print(manifest: &Path, args: &Args, out: &mut Console) -> Result<u
         return Err(Abort::Usage("--update needs a file, not standard input".into()));
     }
     let folders: Vec<_> = args.files.iter().map(PathBuf::from).collect();
-    let (format, methods) = (args.format.map(written_as), setup::methods(args)?);
+    let (format, methods) = (args.format.map(Into::into), setup::methods(args)?);
     let update = Update::open(manifest, &folders, format, &methods).map_err(blame)?;
     let (hasher, walk) = (setup::hasher(args, update.methods())?, setup::walk(args)?);
     let names: Vec<_> = update.methods().iter().map(|method| method.name()).collect();
@@ -56,15 +56,6 @@ pub(crate) fn print(manifest: &Path, args: &Args, out: &mut Console) -> Result<u
     }
     out.warn(summary)?;
     Ok(status)
-}
-
-fn written_as(format: Format) -> manifest::Format {
-    match format {
-        Format::Gnu => manifest::Format::Gnu,
-        Format::Bsd => manifest::Format::Bsd,
-        Format::Hashdeep => manifest::Format::Hashdeep,
-        Format::Json => manifest::Format::Json,
-    }
 }
 
 /// A number that becomes the exit status which a shell would give for the signal.

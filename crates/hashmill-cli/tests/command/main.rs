@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod audit;
 mod coreutils;
 mod drop_in;
 mod failures;
@@ -9,4 +10,5 @@ mod options;
 mod pipes;
 mod sandbox;
 mod trees;
+mod update;
 mod writing;

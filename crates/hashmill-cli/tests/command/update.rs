@@ -1,0 +1,103 @@
+//! `--update`, and what other programs make of the manifests that we write.
+
+use crate::sandbox::{MD5_OF_ABC, Sandbox, has_gnu, say_skipped};
+
+fn tree() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b, c", "é"] {
+        sandbox.write(format!("d/{name}"), name.as_bytes());
+    }
+    sandbox
+}
+
+#[test]
+fn new_files_are_added_in_the_manifests_own_style() {
+    for options in ["-a md5", "-a sha1 --tag", "-a md5,sha1", "--format hashdeep", "--format json"]
+    {
+        let ran = tree().sh(&format!(
+            "set -e; hashmill --update SUMS {options} d; echo z > d/ü; hashmill {options} -r d > ALL
+            echo >> d/a; hashmill --update SUMS d ./d; cmp SUMS ALL"
+        ));
+        assert_eq!(ran.status, Some(0), "{options}: {ran:?}");
+    }
+}
+
+#[test]
+fn existing_bytes_stay_and_the_manifest_is_not_listed() {
+    let sandbox = Sandbox::new();
+    let old = format!("# notes\r\n{MD5_OF_ABC}  ./abc");
+    sandbox.write("SUMS", old.as_bytes());
+    let ran = sandbox.sh("cp abc new; chmod 640 SUMS; ln -s SUMS link; hashmill --update link .
+        cat SUMS; ls -l SUMS | cut -c-10; ls -A; test -L link");
+    let rest = "-rw-r-----\n";
+    assert!(ran.stdout.starts_with(&format!("{old}\n{MD5_OF_ABC}  ./new\n{rest}")), "{ran:?}");
+    assert!(ran.status == Some(0) && !ran.stdout.contains("draft"), "{ran:?}");
+}
+
+#[test]
+fn what_cannot_be_extended_is_left_alone() {
+    let entry = format!("{MD5_OF_ABC}  abc\n");
+    let signed = format!(
+        "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n{entry}\
+         -----BEGIN PGP SIGNATURE-----\n\nAAAA\n-----END PGP SIGNATURE-----\n"
+    );
+    let utf16 = format!("\u{feff}{entry}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (manifest, options) in [
+        (signed.into_bytes(), ""),
+        (utf16, ""),
+        (format!("{entry}{}", &entry[1..]).into_bytes(), ""),
+        (b"Dear diary\n".to_vec(), ""),
+        (entry.clone().into_bytes(), "--format json"),
+        (entry.clone().into_bytes(), "-a sha256"),
+    ] {
+        let sandbox = tree();
+        sandbox.write("SUMS", &manifest);
+        let ran = sandbox.sh(&format!("hashmill --update SUMS {options} d"));
+        assert!(ran.status == Some(1) && ran.stderr.contains("SUMS: "), "{ran:?}");
+        assert_eq!(std::fs::read(sandbox.path("SUMS")).unwrap(), manifest);
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_the_old_manifest_whole() {
+    let sandbox = tree();
+    sandbox.write_tree(200, 100);
+    let ran = sandbox.sh("hashmill -r d > SUMS; cp SUMS OLD
+        (trap '' XFSZ; ulimit -f 2; hashmill --update SUMS tree); echo $?; cmp SUMS OLD; ls -A");
+    assert!(ran.stdout.starts_with("1\n") && !ran.stdout.contains(['.', ':']), "{ran:?}");
+}
+
+#[test]
+fn a_signal_keeps_the_finished_entries() {
+    // The complaint about `absent` proves that all before it is done.
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let sandbox = tree();
+        std::fs::File::create(sandbox.path("sparse")).unwrap().set_len(1 << 37).unwrap();
+        let ran = sandbox.sh(&format!(
+            "mkfifo pipe; hashmill --update SUMS d absent sparse 2> pipe & read line < pipe
+            kill -{signal} $!; wait $!; echo $?; hashmill -r d | cmp - SUMS"
+        ));
+        assert_eq!((ran.status, &*ran.stdout), (Some(0), &*format!("{status}\n")), "{ran:?}");
+    }
+}
+
+#[test]
+fn other_programs_accept_our_manifests() {
+    for (options, peer) in [
+        ("-a md5", "md5sum --strict -c SUMS"),
+        ("-a md5 --format bsd", "md5sum --strict -c SUMS"),
+        ("-a sha256", "rhash --sha256 -c SUMS"),
+        ("-a md5,sha1,ripemd160,ed2k", "rhash -c SUMS"),
+        ("-a md5,sha256 --format hashdeep", "hashdeep -r -l -a -k SUMS d"),
+        ("-a sha256,sha1,md5 --format hashdeep", "hashdeep -c md5,sha1,sha256 -r -l -a -k SUMS d"),
+    ] {
+        let (sandbox, program) = (tree(), peer.split(' ').next().unwrap());
+        if sandbox.sh(&format!("command -v {program}")).status != Some(0) {
+            say_skipped(&format!("{program} is not installed"));
+        } else if program != "md5sum" || has_gnu(program) {
+            let ran = sandbox.sh(&format!("hashmill --update SUMS {options} d && {peer}"));
+            assert_eq!(ran.status, Some(0), "{peer}: {ran:?}");
+            assert_ne!(sandbox.sh(&format!("echo >> d/a; {peer}")).status, Some(0), "{peer}");
+        }
+    }
+}
