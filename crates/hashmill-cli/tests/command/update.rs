@@ -101,3 +101,31 @@ fn other_programs_accept_our_manifests() {
         }
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn json_holds_any_name_and_hashdeep_refuses_what_it_cannot() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+    let sandbox = Sandbox::new();
+    // With `3,`, an MD5 and a comma, the row has the most bytes that hashdeep reads.
+    let longest = format!("d/{}123456789", format!("{}/", "n".repeat(199)).repeat(10));
+    for name in [&longest, "d/\"q\\"] {
+        sandbox.write(name, b"abc");
+    }
+    let ran = sandbox.sh("hashmill --update K -a md5 --format hashdeep d &&
+        if command -v hashdeep; then hashdeep -c md5 -r -l -a -k K d; fi");
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    for name in [(longest + "0").as_bytes(), b"d/line\nbreak", b"d/\xff"] {
+        sandbox.write(OsStr::from_bytes(name), b"abc");
+    }
+    let ran = sandbox.sh("hashmill --update K d");
+    assert_eq!((ran.status, ran.stderr.matches("cannot hold").count()), (Some(1), 2), "{ran:?}");
+    assert_eq!(sandbox.sh("hashmill --update L -a md4 --format hashdeep d").status, Some(1));
+    let ran =
+        sandbox.sh("hashmill --update J -a md5 --format json d && hashmill --audit J d && cat J");
+    let line = format!(r#"{{"path_hex":"642fff","size":3,"digests":{{"md5":"{MD5_OF_ABC}"}}}}"#);
+    assert!(
+        ran.stdout.starts_with("5 files: 5 unchanged") && ran.stdout.contains(&line),
+        "{ran:?}"
+    );
+}

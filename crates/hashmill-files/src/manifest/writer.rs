@@ -6,6 +6,9 @@ use hashmill::Algorithm;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+/// hashdeep 4.4 splits a longer row, and takes the first piece for a whole one.
+const LONGEST_HASHDEEP_ROW: usize = 2046;
+
 /// Writes a manifest, one file at a time.
 ///
 /// GNU and BSD lines are byte for byte those of md5sum. A GNU line cannot name its algorithm, so
@@ -137,6 +140,10 @@ impl<W: Write> Writer<W> {
         write!(self.lines, "{size},")?;
         sums.iter().try_for_each(|checksum| write!(self.lines, "{checksum},"))?;
         self.lines.extend_from_slice(name);
+        if self.lines.len() > LONGEST_HASHDEEP_ROW {
+            let problem = "hashdeep's format cannot hold so long a name";
+            return Err(io::Error::new(ErrorKind::InvalidFilename, problem));
+        }
         self.lines.write_all(b"\n")
     }
 
