@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod audit;
+mod check;
 mod coreutils;
 mod drop_in;
 mod failures;

@@ -120,7 +120,7 @@ impl Parser {
             self.table = Some(table);
         } else if windows::is_certutil_failure(text) {
             self.add(number, Err(Damage::NoDigest));
-        } else if self.hashdeep_columns.is_some() && text[0].is_ascii_digit() {
+        } else if self.hashdeep_columns.is_some() && records::starts_as_row(text) {
             self.add(number, Err(Damage::Malformed));
         } else if let Some(damage) = syntax::damage(text, is_unfinished) {
             self.add(number, Err(damage));
@@ -194,7 +194,7 @@ impl Parser {
         let reading = match (&self.subject, other) {
             (Some(subject), _) if is_blank => return Ok((subject.clone(), Reading::Subject)),
             (None, _) if name.is_empty() => return Err(Damage::NoName),
-            (Some(subject), _) if names::is_absolute_name_of(name.trim_ascii_start(), subject) => {
+            (Some(subject), _) if names::is_absolute_name_of(name.trim_ascii(), subject) => {
                 Reading::OrSubject(subject.clone())
             }
             (_, Some(other)) if !is_blank => Reading::Or(names::to_path(other)?),

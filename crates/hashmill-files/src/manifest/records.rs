@@ -1,6 +1,6 @@
 //! The formats whose entries may state a size: hashdeep's rows, and JSON Lines.
 
-use super::syntax::{Fields, number};
+use super::syntax::{Fields, number, split_once};
 use super::{Damage, Format};
 use serde_json::Value;
 
@@ -24,6 +24,10 @@ pub(super) fn hashdeep_row<'l>(line: &'l [u8], columns: &'l [Vec<u8>]) -> Option
         digests,
         format: Some(Format::Hashdeep),
     })
+}
+
+pub(super) fn starts_as_row(line: &[u8]) -> bool {
+    split_once(line, b",").and_then(|(size, _)| number(size)).is_some()
 }
 
 pub(super) fn is_json(line: &[u8]) -> bool {

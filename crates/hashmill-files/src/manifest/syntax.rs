@@ -47,8 +47,8 @@ fn digest_first(line: &[u8]) -> Option<Fields<'_>> {
         [] | [_] => &[],
         [_, b' ' | b'*', name @ ..] | [_, name @ ..] => name,
     };
-    // A third blank starts the name for md5sum, and lines up a column for people.
-    let trimmed = name.trim_ascii_start();
+    // Further blanks belong to the name for md5sum, but people pad and paste.
+    let trimmed = name.trim_ascii();
     let other_name = (trimmed.len() < name.len()).then(|| trimmed.to_vec());
     let format = (!name.is_empty()).then_some(Format::Gnu);
     Some(Fields { other_name, format, ..Fields::new(None, digest, name) })
@@ -102,39 +102,47 @@ pub(super) fn damage(line: &[u8], is_unfinished: bool) -> Option<Damage> {
     let line = line.trim_ascii();
     let line = line.strip_prefix(b"\\").unwrap_or(line);
     let (word, rest) = first_word(line);
-    let digits = word.iter().filter(|byte| byte.is_ascii_hexdigit()).count();
     let has_mark = rest.starts_with(b"  ") || rest.starts_with(b" *");
-    let is_mixed = word.iter().any(u8::is_ascii_digit) && word.iter().any(u8::is_ascii_alphabetic);
-    let is_cut = is_unfinished && rest.is_empty() && (is_mixed || digits != 4);
-    if digits == word.len()
-        && digits > 0
-        && (is_cut || digits >= 16 || digits >= 6 && (has_mark || is_mixed && rest.is_empty()))
-    {
-        return Some(Damage::Length { digits, method: None });
+    if !word.is_empty() && word.iter().all(u8::is_ascii_hexdigit) {
+        // A date or a word such as "decade" is a title, unless it stands where a digest would.
+        let is_mixed =
+            word.iter().any(u8::is_ascii_digit) && word.iter().any(u8::is_ascii_alphabetic);
+        let is_cut_off = rest.is_empty() && (is_unfinished || is_mixed);
+        if is_cut_off || word.len() >= 16 || word.len() >= 6 && has_mark {
+            return Some(Damage::Length { digits: word.len(), method: None });
+        }
     }
-    let is_token = word.iter().all(u8::is_ascii_alphanumeric);
-    let is_mostly_hex = digits >= 24 && digits * 4 >= word.len() * 3;
-    if is_mostly_hex || word.len() >= SHORTEST && is_token && has_mark {
+    if is_mostly_hex(word) || word.len() >= SHORTEST && has_mark {
         return Some(Damage::NotHex);
     }
-    let (tag, rest) = split_once(line, b"(").unwrap_or((line, b")"));
-    let is_title = rest.contains(&b')') && !is_unfinished;
-    if !is_title && method_of(tag.trim_ascii()).is_some() {
+    if let Some((tag, rest)) = split_once(line, b"(").or(is_unfinished.then_some((line, b"")))
+        && (is_unfinished || !rest.contains(&b')'))
+        && method_of(tag.trim_ascii()).is_some()
+    {
         return Some(Damage::NoDigest);
     }
-    (holds_digest(line) && !cites_something_else(line)).then_some(Damage::Malformed)
+    holds_stray_digest(line).then_some(Damage::Malformed)
 }
 
-/// Release notes cite commits and keys, which look like digests.
-fn cites_something_else(line: &[u8]) -> bool {
-    let before = line.split(|&byte| byte == b' ').take_while(|word| !holds_digest(word));
-    let is_citation = |word: &[u8]| {
-        let words = ["commit", "revision", "git", "key", "fingerprint"];
-        words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
-    };
-    let is_link = |word: &[u8]| word.starts_with(b"http") && holds_digest(word);
-    before.flat_map(|word| word.split(|byte| !byte.is_ascii_alphabetic())).any(is_citation)
-        || line.split(|&byte| byte == b' ').any(is_link)
+/// Whether some word resembles a digest, and is not cited as a commit, a key or a link.
+fn holds_stray_digest(line: &[u8]) -> bool {
+    let mut is_cited = false;
+    line.split(|&byte| byte == b' ').filter(|&word| word != b"=").any(|word| {
+        let mut pieces = word.split(|byte| b"\t-/,;:\"()=|".contains(byte));
+        let is_stray = !is_cited
+            && !word.starts_with(b"http")
+            && (holds_digest(word) || pieces.any(is_mostly_hex));
+        let label = word.strip_suffix(b":").unwrap_or(word);
+        let label = label.strip_prefix(b"(").unwrap_or(label);
+        let citations = ["commit", "revision", "git", "key", "fingerprint"];
+        is_cited = citations.iter().any(|known| label.eq_ignore_ascii_case(known.as_bytes()));
+        is_stray
+    })
+}
+
+fn is_mostly_hex(word: &[u8]) -> bool {
+    let digits = word.iter().filter(|byte| byte.is_ascii_hexdigit()).count();
+    digits >= 24 && digits * 4 >= word.len() * 3
 }
 
 pub(super) fn holds_digest(text: &[u8]) -> bool {

@@ -10,9 +10,6 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Bounds the memory of a manifest that repeats one name.
-const MOST_NEIGHBOURS: usize = 64;
-const NEIGHBOURS_NAMES: usize = 16 << 10;
 /// Manifests mix few sets of methods, and the hasher prepares each set once.
 const KEPT_SETS: usize = 16;
 /// The clients' own part sizes, for a pipe, whose size rules out none.
@@ -55,12 +52,10 @@ impl<'a> Jobs<'a> {
                 return self.in_turn(Job::Damaged { line: first.line, cause: Damage::OutsideBag });
             }
         };
-        let most = MOST_NEIGHBOURS.min(NEIGHBOURS_NAMES / first.path.as_os_str().len().max(1));
         let mut entries = vec![first];
-        while entries.len() < most
-            && let Some(Ok(Item::Entry(next))) = self.items.next_if(
-                |item| matches!(item, Ok(Item::Entry(next)) if is_same_file(next, &entries[0])),
-            )
+        while let Some(Ok(Item::Entry(next))) = self
+            .items
+            .next_if(|item| matches!(item, Ok(Item::Entry(next)) if joins(next, &entries)))
         {
             entries.push(next);
         }
@@ -117,9 +112,15 @@ impl Iterator for Jobs<'_> {
     }
 }
 
-/// `Path`'s own equality would take `a/` for `a`.
-fn is_same_file(one: &Entry, other: &Entry) -> bool {
-    one.path.as_os_str() == other.path.as_os_str() && one.reading == other.reading
+/// Whether `next` lists the same file under a further method, which also bounds a job's size.
+fn joins(next: &Entry, entries: &[Entry]) -> bool {
+    // `Path`'s own equality would take `a/` for `a`.
+    let is_same_file = |entry: &Entry| {
+        entry.path.as_os_str() == next.path.as_os_str() && entry.reading == next.reading
+    };
+    let listed = || entries.iter().flat_map(|entry| &entry.checksums);
+    entries.first().is_some_and(is_same_file)
+        && next.checksums.iter().any(|(method, _)| listed().all(|(known, _)| known != method))
 }
 
 fn size_of_file(input: &Input) -> Option<u64> {
