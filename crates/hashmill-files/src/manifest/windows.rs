@@ -129,8 +129,10 @@ impl Table {
         let has_tag = row.values[TAG].as_deref().and_then(method_of).is_some();
         let has_digest = row.values[DIGEST].as_deref().is_some_and(is_digest);
         let is_cut = |cell: &Vec<u8>| cell.ends_with(b"...") || cell.ends_with("…".as_bytes());
-        let is_bsd_line = row.values[DIGEST].as_ref().is_some_and(|cell| cell.starts_with(b"("));
-        if !has_tag && !has_digest || is_bsd_line {
+        // BSD lines and certutil's start with a tag too.
+        let is_word = |cell: &Vec<u8>| matches!(cell[..], [b'(', ..]) || cell == b"hash";
+        let is_other_format = row.values[DIGEST].as_ref().is_some_and(is_word);
+        if !has_tag && !has_digest || is_other_format {
             None
         } else if self.delimiter.is_none() && row.values.iter().flatten().any(is_cut) {
             Some(Err(Damage::Shortened))
