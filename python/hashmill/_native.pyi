@@ -1,0 +1,3 @@
+__version__: str
+
+def canonical_name(name: str) -> str: ...
