@@ -1,0 +1,95 @@
+/* hashmill: fast hash functions. MIT OR Apache-2.0.
+ *
+ * A function that returns int returns HASHMILL_OK or an error code. A refused call writes no digest
+ * and changes no hasher. A pointer is either null or valid for its size; null is refused unless
+ * that size is 0. An output may be larger than needed, and the rest of it is left alone.
+ *
+ * Any thread may call any function, but a hasher that is being changed belongs to one thread.
+ * Returned strings and algorithms last as long as the program, and are never freed.
+ */
+#ifndef HASHMILL_H
+#define HASHMILL_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Enough for one digest of any algorithm. */
+#define HASHMILL_MAX_DIGEST_SIZE 64
+
+/* Later versions may add codes. */
+enum {
+    HASHMILL_OK = 0,
+    HASHMILL_ERROR_NULL_POINTER = 1,
+    HASHMILL_ERROR_UNKNOWN_ALGORITHM = 2,
+    HASHMILL_ERROR_OUTPUT_TOO_SHORT = 3,
+    HASHMILL_ERROR_TOO_LARGE = 4, /* more than PTRDIFF_MAX bytes */
+    HASHMILL_ERROR_OVERLAP = 5,
+    HASHMILL_ERROR_INTERNAL = 6 /* a bug in hashmill: free the call's hashers, ignore its output */
+};
+
+typedef struct hashmill_algorithm hashmill_algorithm;
+typedef struct hashmill_hasher hashmill_hasher;
+
+typedef struct hashmill_bytes {
+    const void *data;
+    size_t size;
+} hashmill_bytes;
+
+/* The library's version, such as "0.1.0". */
+const char *hashmill_version(void);
+/* A message for any status; never null. */
+const char *hashmill_strerror(int status);
+
+/* Algorithms */
+
+/* Looks up a name such as "sha256" or "RIPEMD-160". On failure, *found is null. */
+int hashmill_algorithm_find(const char *name, const hashmill_algorithm **found);
+/* Lists the algorithms from index 0; null past the last. The order may change between versions. */
+const hashmill_algorithm *hashmill_algorithm_at(size_t index);
+/* These four return null or 0 for a null algorithm. Sizes are in bytes. */
+const char *hashmill_algorithm_name(const hashmill_algorithm *algorithm);
+size_t hashmill_algorithm_digest_size(const hashmill_algorithm *algorithm);
+size_t hashmill_algorithm_block_size(const hashmill_algorithm *algorithm);
+/* "broken", "legacy", "secure" or "experimental". */
+const char *hashmill_algorithm_security(const hashmill_algorithm *algorithm);
+
+/* Whole messages */
+
+/* Hashes one message. The output may overlap it. */
+int hashmill_digest(const hashmill_algorithm *algorithm, const void *data, size_t size,
+                    unsigned char *out, size_t out_size);
+/* Hashes messages of any lengths side by side, and writes their digests end to end.
+ * An output that overlaps an input is refused. */
+int hashmill_digest_many(const hashmill_algorithm *algorithm, const hashmill_bytes *messages,
+                         size_t count, unsigned char *out, size_t out_size);
+
+/* Streams */
+
+/* These two make a hasher, to be given to hashmill_free. On failure, *created is null. */
+int hashmill_new(const hashmill_algorithm *algorithm, hashmill_hasher **created);
+int hashmill_clone(const hashmill_hasher *hasher, hashmill_hasher **created);
+/* Appends to the message. */
+int hashmill_update(hashmill_hasher *hasher, const void *data, size_t size);
+/* Writes the digest of the message so far. More may be appended afterwards. */
+int hashmill_finalize(const hashmill_hasher *hasher, unsigned char *out, size_t out_size);
+/* Empties the message. */
+int hashmill_reset(hashmill_hasher *hasher);
+/* Does nothing with null. */
+void hashmill_free(hashmill_hasher *hasher);
+
+/* Appends pieces[i] to hashers[i], side by side. The algorithms may differ.
+ * A hasher that is listed twice is refused. */
+int hashmill_update_many(hashmill_hasher *const *hashers, const hashmill_bytes *pieces,
+                         size_t count);
+/* Writes the digests end to end, each at its own size. It changes no hasher. */
+int hashmill_finalize_many(hashmill_hasher *const *hashers, size_t count, unsigned char *out,
+                           size_t out_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
