@@ -5,6 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(algorithm_names, module)?)?;
     module.add_function(wrap_pyfunction!(canonical_name, module)?)
 }
 
@@ -21,4 +22,9 @@ pub(crate) fn value_error(error: impl ToString) -> PyErr {
 #[pyfunction]
 fn canonical_name(name: &str) -> PyResult<&'static str> {
     Ok(parse_algorithm(name)?.name())
+}
+
+#[pyfunction]
+fn algorithm_names() -> Vec<&'static str> {
+    Algorithm::ALL.iter().map(|algorithm| algorithm.name()).collect()
 }

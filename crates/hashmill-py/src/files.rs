@@ -1,0 +1,147 @@
+//! Hashing and listing files.
+
+use crate::file_error::FileError;
+use crate::job::Job;
+use crate::names::value_error;
+use hashmill::Algorithm;
+use hashmill_files::{Checksum, Event, FileHasher, Input, Method, PartSize, Walk};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString};
+use std::ffi::OsString;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+struct Hashed {
+    path: PathBuf,
+    size: u64,
+    checksums: Vec<Checksum>,
+}
+
+/// The options that hashing and verifying share.
+pub(crate) struct Settings {
+    pub(crate) methods: Vec<Method>,
+    pub(crate) part_size: PartSize,
+    pub(crate) hasher: FileHasher,
+}
+
+impl Settings {
+    pub(crate) fn new(names: &[String], threads: Option<i64>, part: Option<i64>) -> PyResult<Self> {
+        let part_size = match part {
+            Some(bytes) => PartSize::Fixed(positive("part_size", bytes)?),
+            None => PartSize::Default,
+        };
+        let mut methods = Vec::new();
+        for name in names {
+            let method = match name.parse().map_err(value_error)? {
+                Method::S3Etag(_) => Method::S3Etag(part_size),
+                method => method,
+            };
+            if !methods.contains(&method) {
+                methods.push(method);
+            }
+        }
+        let mut hasher = FileHasher::new(&methods);
+        if let Some(threads) = threads {
+            hasher = hasher.threads(NonZeroUsize::try_from(positive("threads", threads)?)?);
+        }
+        Ok(Self { methods, part_size, hasher })
+    }
+}
+
+fn positive(name: &str, number: i64) -> PyResult<NonZeroU64> {
+    let positive = u64::try_from(number).ok().and_then(NonZeroU64::new);
+    positive.ok_or_else(|| value_error(format!("{name} must be at least 1, not {number}")))
+}
+
+/// The path, size and hex digests of each file.
+#[pyfunction]
+pub(crate) fn hash_files<'py>(
+    paths: Vec<PathBuf>,
+    algorithms: Vec<String>,
+    progress: Option<&Bound<'py, PyAny>>,
+    threads: Option<i64>,
+    part_size: Option<i64>,
+    recursive: bool,
+    py: Python<'py>,
+) -> PyResult<Bound<'py, PyList>> {
+    let Settings { methods, hasher, .. } = Settings::new(&algorithms, threads, part_size)?;
+    if methods.is_empty() {
+        return Err(value_error("name at least one algorithm"));
+    }
+    if part_size.is_some() && !methods.iter().any(|method| matches!(method, Method::S3Etag(_))) {
+        return Err(value_error("part_size is meaningful only with s3-etag"));
+    }
+    let files = Job::run(py, progress, move |job| {
+        let inputs = paths.into_iter().map(Input::path);
+        match recursive {
+            true => hash(&hasher, Walk::new().run(inputs), job),
+            false => hash(&hasher, inputs, job),
+        }
+    })??;
+    let names: Vec<_> = methods.iter().map(|method| PyString::new(py, method.name())).collect();
+    let rows = PyList::empty(py);
+    for Hashed { path, size, checksums } in files {
+        let digests = PyDict::new(py);
+        for (name, checksum) in names.iter().zip(checksums) {
+            digests.set_item(name, checksum.to_string())?;
+        }
+        rows.append((path.into_os_string(), size, digests))?;
+        py.check_signals()?;
+    }
+    Ok(rows)
+}
+
+/// Stops at the first file that fails.
+fn hash(
+    hasher: &FileHasher,
+    inputs: impl Iterator<Item = Input> + Send,
+    job: &Job,
+) -> Result<Vec<Hashed>, FileError> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    let ended = hasher.run(inputs, |event| {
+        match event {
+            _ if job.is_abandoned() => return ControlFlow::Break(None),
+            Event::Hashed { path, size, checksums, .. } => {
+                total += size;
+                job.count_file();
+                job.reach_bytes(total);
+                files.push(Hashed { path, size, checksums });
+            }
+            Event::Failed { path, error, .. } => {
+                return ControlFlow::Break(Some(FileError::new(path, &error)));
+            }
+            Event::Progress { bytes, .. } => job.reach_bytes(bytes),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    });
+    ended.break_value().flatten().map_or(Ok(files), Err)
+}
+
+/// The files that `hashmill -r` would hash, in its order.
+#[pyfunction]
+pub(crate) fn walk(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<OsString>> {
+    Ok(Job::run(py, None, move |job| list(paths, job))??)
+}
+
+fn list(paths: Vec<PathBuf>, job: &Job) -> Result<Vec<OsString>, FileError> {
+    let judge = FileHasher::new(&[Algorithm::Md5]).threads(NonZeroUsize::MIN);
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.metadata().map_err(|error| FileError::new(&path, &error))?.is_dir() {
+            files.push(path.into());
+            continue;
+        }
+        for input in Walk::new().run([Input::path(path)]).take_while(|_| !job.is_abandoned()) {
+            if input.is_regular_file_found() {
+                files.push(input.as_path().into());
+            } else {
+                // Only a run tells a link, which is skipped, from a folder that cannot be listed.
+                let hashed = hash(&judge, [input].into_iter(), job)?;
+                files.extend(hashed.into_iter().map(|file| file.path.into()));
+            }
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,168 @@
+//! hashlib's hash object.
+
+use crate::long_work::{self, SIGNAL_INTERVAL, STEP_BYTES};
+use crate::message::Message;
+use hashmill::{Algorithm, Digest, Hasher};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Thread};
+
+/// From this length on, an update releases the GIL, as hashlib's does.
+const LONG_UPDATE: usize = 2048;
+
+/// A running hash, with the interface of hashlib's objects. Threads may share it.
+#[pyclass(frozen, module = "hashmill")]
+pub(crate) struct Hash {
+    algorithm: Algorithm,
+    /// Never held while Python runs or the GIL is awaited, so it cannot deadlock.
+    state: Mutex<State>,
+}
+
+struct State {
+    hasher: Hasher,
+    /// The thread that is in a long update, and then those that wait for it.
+    queue: VecDeque<Thread>,
+}
+
+impl Hash {
+    #[inline]
+    pub(crate) fn start(algorithm: Algorithm, data: Option<Bound<'_, PyAny>>) -> PyResult<Self> {
+        let mut hasher = Hasher::new(algorithm);
+        if let Some(data) = data {
+            feed(data.py(), &mut hasher, Message::of(data)?.as_bytes())?;
+        }
+        Ok(Self::of(hasher))
+    }
+
+    #[inline]
+    fn of(hasher: Hasher) -> Self {
+        let algorithm = hasher.algorithm();
+        Self { algorithm, state: Mutex::new(State { hasher, queue: VecDeque::new() }) }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn finalize(&self) -> Digest {
+        self.state().hasher.finalize()
+    }
+}
+
+#[pymethods]
+impl Hash {
+    /// Appends bytes to the message. If it is interrupted, it appends nothing.
+    #[pyo3(signature = (data, /))]
+    fn update(&self, py: Python<'_>, data: Bound<'_, PyAny>) -> PyResult<()> {
+        let message = Message::of(data)?;
+        let bytes = message.as_bytes();
+        if bytes.len() < LONG_UPDATE {
+            let mut state = self.state();
+            if state.queue.is_empty() {
+                state.hasher.update(bytes);
+                return Ok(());
+            }
+        }
+        let _turn = Turn::wait(py, self)?;
+        let mut hasher = self.state().hasher.clone();
+        feed(py, &mut hasher, bytes)?;
+        self.state().hasher = hasher;
+        Ok(())
+    }
+
+    /// The digest of the message so far.
+    fn digest<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.finalize())
+    }
+
+    /// The digest of the message so far, in lower-case hex.
+    fn hexdigest<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        // `Display` would allocate, which shows on short messages.
+        let digest = self.finalize();
+        let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
+        let mut pairs = [[0; 2]; 64];
+        for (pair, byte) in pairs.iter_mut().zip(digest.as_bytes()) {
+            *pair = [digit(byte >> 4), digit(byte & 15)];
+        }
+        PyString::from_bytes(py, pairs[..digest.len()].as_flattened())
+    }
+
+    /// An independent object with the same message so far.
+    fn copy(&self) -> Self {
+        Self::of(self.state().hasher.clone())
+    }
+
+    /// The algorithm's name, which `new` takes.
+    #[getter]
+    fn name(&self) -> &'static str {
+        self.algorithm.name()
+    }
+
+    /// The digest's length in bytes.
+    #[getter]
+    fn digest_size(&self) -> usize {
+        self.algorithm.digest_size()
+    }
+
+    /// The bytes that one compression takes in.
+    #[getter]
+    fn block_size(&self) -> usize {
+        self.algorithm.block_size()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<{} hashmill.Hash object>", self.algorithm)
+    }
+}
+
+#[inline]
+fn feed(py: Python<'_>, hasher: &mut Hasher, bytes: &[u8]) -> PyResult<()> {
+    if bytes.len() < LONG_UPDATE {
+        hasher.update(bytes);
+        return Ok(());
+    }
+    let mut pieces = bytes.chunks(STEP_BYTES);
+    long_work::repeat(py, || pieces.next().map(|piece| hasher.update(piece)))
+}
+
+/// This thread's place in an object's queue. Unlike a lock it is fair, and Ctrl-C ends the wait.
+struct Turn<'h> {
+    hash: &'h Hash,
+    thread: Thread,
+}
+
+impl<'h> Turn<'h> {
+    fn wait(py: Python<'_>, hash: &'h Hash) -> PyResult<Self> {
+        let turn = Self::join(hash).ok_or_else(|| {
+            PyRuntimeError::new_err("a signal handler cannot update the hash that it interrupted")
+        })?;
+        while hash.state().queue[0].id() != turn.thread.id() {
+            py.detach(|| thread::park_timeout(SIGNAL_INTERVAL));
+            py.check_signals()?;
+        }
+        Ok(turn)
+    }
+
+    /// `None` if this thread has a place already.
+    fn join(hash: &'h Hash) -> Option<Self> {
+        let (thread, queue) = (thread::current(), &mut hash.state().queue);
+        if queue.iter().any(|other| other.id() == thread.id()) {
+            return None;
+        }
+        queue.push_back(thread.clone());
+        Some(Self { hash, thread })
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        let queue = &mut self.hash.state().queue;
+        queue.retain(|other| other.id() != self.thread.id());
+        if let Some(next) = queue.front() {
+            next.unpark();
+        }
+    }
+}

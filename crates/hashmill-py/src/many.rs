@@ -1,0 +1,100 @@
+//! `digest_many`: a batch of messages at a time, in lanes.
+
+use crate::long_work::{self, STEP_BYTES};
+use crate::message::Message;
+use crate::names::{parse_algorithm, value_error};
+use hashmill::{Algorithm, Hasher};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyTuple};
+use std::time::{Duration, Instant};
+
+/// Few enough to stay in the cache between being fetched and being hashed.
+const BATCH_MESSAGES: usize = 512;
+/// Bounds what is kept alive of a generator's messages.
+const BATCH_BYTES: usize = 256 << 20;
+/// Shorter batches keep the GIL, since it may take far longer to get it back than to hash them.
+const LONG_BATCH: usize = 128 << 10;
+/// Longer than Python's switch interval, after which a waiting thread asks for the GIL.
+const LONGEST_HOLD: Duration = Duration::from_millis(10);
+/// The messages of a long batch that advance together: enough for the widest kernel.
+const STREAMS: usize = 64;
+
+/// The digest of each message, in order.
+#[pyfunction]
+pub(crate) fn digest_many<'py>(
+    algorithm: &str,
+    messages: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyList>> {
+    let (py, algorithm) = (messages.py(), parse_algorithm(algorithm)?);
+    let is_lazy =
+        !messages.is_exact_instance_of::<PyList>() && !messages.is_exact_instance_of::<PyTuple>();
+    let mut messages = messages.try_iter()?.fuse();
+    let (digests, mut batch, mut flat) = (PyList::empty(py), Vec::new(), Vec::new());
+    let mut held_since = Instant::now();
+    loop {
+        let bytes = refill(&mut batch, &mut messages, is_lazy)?;
+        if batch.is_empty() {
+            return Ok(digests);
+        }
+        let slices: Vec<_> = batch.iter().map(Message::as_bytes).collect();
+        flat.resize(slices.len() * algorithm.digest_size(), 0);
+        let mut hash = || algorithm.digest_many(slices.iter().copied(), &mut flat);
+        if bytes > 4 * STEP_BYTES {
+            digest_in_steps(py, algorithm, slices, &mut flat)?;
+        } else if bytes > LONG_BATCH || held_since.elapsed() > LONGEST_HOLD {
+            py.detach(hash).map_err(value_error)?;
+            held_since = Instant::now();
+        } else {
+            hash().map_err(value_error)?;
+        }
+        for digest in flat.chunks_exact(algorithm.digest_size()) {
+            digests.append(PyBytes::new(py, digest))?;
+        }
+        py.check_signals()?;
+    }
+}
+
+/// Replaces `batch` by the next messages, and returns their total length.
+fn refill<'py>(
+    batch: &mut Vec<Message<'py>>,
+    messages: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>,
+    is_lazy: bool,
+) -> PyResult<usize> {
+    batch.clear();
+    let mut bytes = 0;
+    for object in messages.take(BATCH_MESSAGES) {
+        let message = Message::of(object?)?;
+        bytes += message.as_bytes().len();
+        // A generator may reuse one buffer, which must then be hashed before it goes on.
+        let is_last = is_lazy && (bytes >= BATCH_BYTES || matches!(message, Message::Buffer(_)));
+        batch.push(message);
+        if is_last {
+            break;
+        }
+    }
+    Ok(bytes)
+}
+
+fn digest_in_steps(
+    py: Python<'_>,
+    algorithm: Algorithm,
+    mut rests: Vec<&[u8]>,
+    flat: &mut [u8],
+) -> PyResult<()> {
+    let mut hashers = vec![Hasher::new(algorithm); rests.len()];
+    long_work::repeat(py, || {
+        let unfinished = hashers.iter_mut().zip(&mut rests).filter(|(_, rest)| !rest.is_empty());
+        let jobs = unfinished.take(STREAMS).map(|(hasher, rest)| {
+            let piece;
+            (piece, *rest) = rest.split_at(rest.len().min(4 * STEP_BYTES / STREAMS));
+            (hasher, piece)
+        });
+        let jobs: Vec<_> = jobs.collect();
+        (!jobs.is_empty()).then(|| hashmill::update_many(jobs))
+    })?;
+    let places = flat.chunks_exact_mut(algorithm.digest_size());
+    for (place, digest) in places.zip(hashmill::finalize_many(&hashers)) {
+        place.copy_from_slice(&digest);
+    }
+    Ok(())
+}

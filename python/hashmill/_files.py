@@ -1,0 +1,52 @@
+"""Checksums of files."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from . import _native
+
+AnyPath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Progress: TypeAlias = Callable[[int, int], object]
+
+
+@dataclass(frozen=True, slots=True)
+class HashedFile:
+    """A file's path as given or found, its size in bytes, and its hex digests by algorithm."""
+
+    path: str
+    size: int
+    digests: dict[str, str]
+
+
+def path_list(paths: AnyPath | Iterable[AnyPath]) -> list[str]:
+    if isinstance(paths, str | bytes | os.PathLike):
+        return [os.fsdecode(paths)]
+    return [os.fsdecode(path) for path in paths]
+
+
+def name_list(algorithms: str | Iterable[str]) -> list[str]:
+    return [algorithms] if isinstance(algorithms, str) else list(algorithms)
+
+
+def hash_files(
+    paths: AnyPath | Iterable[AnyPath],
+    algorithms: str | Iterable[str],
+    *,
+    progress: Progress | None = None,
+    threads: int | None = None,
+    recursive: bool = False,
+    part_size: int | None = None,
+) -> list[HashedFile]:
+    """Hash files in order, reading each once, on all cores unless `threads` says otherwise.
+
+    `algorithms` may include "ed2k" and "s3-etag", whose parts have `part_size` bytes.
+    `recursive` takes the regular files under each folder, sorted, and skips the links there.
+    `progress(files, bytes)` gets the totals so far, ten times a second and at the end.
+    The first file that cannot be read raises an `OSError` that names it.
+    """
+    rows = _native.hash_files(
+        path_list(paths), name_list(algorithms), progress, threads, part_size, recursive
+    )
+    return [HashedFile(*row) for row in rows]
