@@ -54,8 +54,10 @@ from ._native import (
     shrimpton_stam,
     tandem_dm,
 )
+from .arrays import DigestArray, hash_array
 
 __all__ = [
+    "DigestArray",
     "Hash",
     "HashedFile",
     "Verification",
@@ -76,6 +78,7 @@ __all__ = [
     "groestl384",
     "groestl512",
     "hash160",
+    "hash_array",
     "hash_files",
     "hirose",
     "knudsen_preneel",

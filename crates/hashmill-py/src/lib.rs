@@ -1,5 +1,6 @@
 //! `hashmill._native`: the extension module under the typed layer in `python/hashmill`.
 
+mod arrow;
 mod command;
 mod constructors;
 mod file_error;
@@ -17,6 +18,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    arrow::register(module)?;
     names::register(module)?;
     constructors::register(module)?;
     module.add_function(wrap_pyfunction!(many::digest_many, module)?)?;

@@ -1,0 +1,47 @@
+"""Hash a column of pyarrow, Polars, pandas or any other Arrow library."""
+
+import sys
+from typing import Protocol
+
+from hashmill import _native
+from hashmill._native import DigestArray
+
+__all__ = ["DigestArray", "hash_array"]
+
+
+class _ArrowArray(Protocol):
+    def __arrow_c_array__(self) -> tuple[object, object]: ...
+
+
+class _ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+def hash_array(
+    algorithm: str,
+    column: _ArrowArray | _ArrowStream,
+    *,
+    hex: bool = True,
+    threads: int | None = None,
+) -> DigestArray:
+    """Hash each row of a string or binary column, or of a table's only column.
+
+    The result is an Arrow array of ``large_string``, or with ``hex=False`` of
+    ``fixed_size_binary``. Strings are hashed as UTF-8, and nulls stay null.
+    All cores work, unless ``threads`` says otherwise.
+
+    Raises TypeError for a column of any other type: cast it first.
+    """
+    _refuse_polars_objects(column)
+    return _native.hash_array(algorithm, column, hex, threads)
+
+
+def _refuse_polars_objects(column: object) -> None:
+    # Polars exports Python objects as their addresses, typed as plain binary.
+    polars = sys.modules.get("polars")
+    if polars and isinstance(column, (polars.Series, polars.DataFrame)):
+        dtypes = [column.dtype] if isinstance(column, polars.Series) else column.dtypes
+        if polars.Object in dtypes:
+            raise TypeError(
+                "cannot hash values of type Object: cast the column to string or binary first"
+            )
