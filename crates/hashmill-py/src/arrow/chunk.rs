@@ -101,6 +101,17 @@ impl<'a> Chunk<'a> {
     /// The values of those `rows` that are not null.
     pub fn values(&self, rows: Range<usize>) -> PyResult<Vec<&'a [u8]>> {
         let mut values = Vec::with_capacity(rows.len());
+        if self.nulls.is_none() {
+            // Without a push for each row, the loop keeps its state in registers.
+            let mut stray = None;
+            values.extend(rows.map(|row| {
+                self.value(row).unwrap_or_else(|| {
+                    stray = Some(row);
+                    &[]
+                })
+            }));
+            return stray.map_or(Ok(values), |row| Err(out_of_bounds(row)));
+        }
         for row in rows {
             if self.is_valid(row) {
                 values.push(self.value(row).ok_or_else(|| out_of_bounds(row))?);

@@ -9,17 +9,19 @@ use hashmill::Algorithm;
 use pyo3::PyResult;
 
 use super::chunk::{Chunk, Layout, out_of_bounds};
-use super::memory::zeroed;
+use super::memory::{prefetch, zeroed};
 use super::workers::Workers;
 
 /// Rows hashed at once. Their digests stay in the cache until they are turned into hex.
-const BATCH_ROWS: usize = 1024;
+const BATCH_ROWS: usize = 12 * MIN_TASK_ROWS;
 /// A thread takes this many rows at once, so that threads seldom fault on the same page.
 const TASK_ROWS: usize = 32 * BATCH_ROWS;
 /// Long rows make shorter tasks, so that all threads get some and Ctrl-C is seen.
 const TASK_BYTES: usize = 8 << 20;
-/// Enough to fill the widest kernel.
-const MIN_TASK_ROWS: usize = 48;
+/// A multiple of every kernel's lanes.
+const MIN_TASK_ROWS: usize = 96;
+/// How far ahead of the kernel rows are fetched from memory.
+const PREFETCH_ROWS: usize = 64;
 const LENGTH_SAMPLES: usize = 64;
 
 pub struct Job {
@@ -124,7 +126,13 @@ impl Job {
         let rows = start..start + out.len() / width;
         let messages = chunk.values(rows.clone())?;
         let digests = &mut digests[..messages.len() * size];
-        let hashed = self.algorithm.digest_many(messages.iter().copied(), digests);
+        let supply = messages.iter().enumerate().map(|(index, &message)| {
+            if let Some(later) = messages.get(index + PREFETCH_ROWS) {
+                prefetch(later);
+            }
+            message
+        });
+        let hashed = self.algorithm.digest_many(supply, digests);
         hashed.expect("there is room for each digest");
         if messages.len() == rows.len() {
             self.encode(digests, out);
