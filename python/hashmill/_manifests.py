@@ -16,6 +16,7 @@ class Verification:
     ok: bool
     """At least one file matched, and nothing failed."""
     matched: int
+    """How many entries match. A file with a line for each algorithm counts for each."""
     mismatched: list[str]
     """The paths, as listed, whose digest or size differs."""
     unreadable: list[OSError]
@@ -49,6 +50,9 @@ def verify(
     fields = _native.verify(
         os.fsdecode(manifest), names, folder, ignore_missing, progress, threads, part_size
     )
+    # A file may have a line for each algorithm, and is named once.
+    fields["mismatched"] = list(dict.fromkeys(fields["mismatched"]))
+    fields["unreadable"] = list({error.filename: error for error in fields["unreadable"]}.values())
     return Verification(**fields)
 
 

@@ -2,6 +2,7 @@
 
 use crate::long_work::{self, SIGNAL_INTERVAL, STEP_BYTES};
 use crate::message::Message;
+use crate::names::value_error;
 use hashmill::{Algorithm, Digest, Hasher};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -20,6 +21,8 @@ pub(crate) struct Hash {
     /// Never held while Python runs or the GIL is awaited, so it cannot deadlock.
     state: Mutex<State>,
 }
+
+const _: () = assert!(align_of::<Hash>() <= 16, "Python aligns its objects no further");
 
 struct State {
     hasher: Hasher,
@@ -80,14 +83,10 @@ impl Hash {
 
     /// The digest of the message so far, in lower-case hex.
     fn hexdigest<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        // `Display` would allocate, which shows on short messages.
-        let digest = self.finalize();
-        let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-        let mut pairs = [[0; 2]; 64];
-        for (pair, byte) in pairs.iter_mut().zip(digest.as_bytes()) {
-            *pair = [digit(byte >> 4), digit(byte & 15)];
-        }
-        PyString::from_bytes(py, pairs[..digest.len()].as_flattened())
+        let (digest, mut room) = (self.finalize(), [0; 128]);
+        let hex = &mut room[..2 * digest.len()];
+        const_hex::encode_to_slice(digest, hex).map_err(value_error)?;
+        PyString::from_bytes(py, hex)
     }
 
     /// An independent object with the same message so far.

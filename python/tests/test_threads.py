@@ -1,0 +1,81 @@
+"""Shared objects, the GIL, and Ctrl-C."""
+
+import hashlib
+import mmap
+import os
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+import hashmill
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="SKIPPED: needs POSIX signals")
+
+
+@pytest.fixture
+def endless():
+    """Zeros that take no memory, and minutes to hash with fsb512."""
+    return mmap.mmap(-1, 16 << 30, flags=mmap.MAP_PRIVATE, prot=mmap.PROT_READ)
+
+
+@contextmanager
+def interrupted(handler=signal.default_int_handler, error=KeyboardInterrupt):
+    """A Python thread sends the signal, which it can only if the GIL is released."""
+    previous = signal.signal(signal.SIGINT, handler)
+    timer = threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT])
+    try:
+        with pytest.raises(error):
+            timer.start()
+            yield
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+
+
+def test_no_update_of_a_shared_object_is_lost():
+    shared, lengths = hashmill.md5(), [1, 100, 5000, 1_200_000] * 30
+
+    def work(length):
+        shared.update(b"x" * length)
+        shared.copy().digest()
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(work, lengths))
+    assert shared.digest() == hashlib.md5(b"x" * sum(lengths)).digest()
+
+
+def test_an_interrupted_update_appends_nothing(endless):
+    running = hashmill.fsb512(b"a")
+    with interrupted():
+        running.update(endless)
+    running.update(b"b")
+    assert running.digest() == hashmill.fsb512(b"ab").digest()
+
+
+def test_a_handler_that_updates_the_object_does_not_deadlock(endless):
+    running = hashmill.fsb512()
+    with interrupted(lambda *_: running.update(running.digest()), RuntimeError):
+        running.update(endless)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        hashmill.fsb512,
+        lambda endless: hashmill.digest_many("fsb512", [endless] * 3),
+        lambda _: hashmill.digest_many("fsb512", [bytes(200)] * 5_000_000),
+        lambda _: hashmill.hash_files("/dev/zero", "md5"),
+    ],
+)
+def test_ctrl_c_stops_long_work(work, endless):
+    with interrupted():
+        work(endless)
+
+
+def test_ctrl_c_stops_a_read_that_blocks(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(pipe, "r+b", buffering=0), interrupted():
+        hashmill.hash_files(pipe, "md5")
