@@ -128,4 +128,5 @@ pub use multi::MultiHasher;
 #[cfg(all(doctest, feature = "all-algorithms"))]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/groestl.md")]
+#[doc = include_str!("../../../docs/rfsb.md")]
 struct Manual;

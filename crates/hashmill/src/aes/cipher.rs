@@ -3,11 +3,13 @@
 
 use super::block::{Block, Value, ZERO};
 use super::reference::{MOST_PIECES, ROUND_CONSTANTS, expand_key, rounds};
-use crate::unroll::{array, const_for};
+use crate::unroll::{array, const_for, unroll};
 
 /// An expanded key, which is read once, in order, in pieces of 16 bytes.
 pub(crate) trait RoundKeys<B> {
     const ROUNDS: usize;
+    /// Whether `piece` needs its index as a constant.
+    const IS_UNROLLED: bool = false;
 
     fn piece(&mut self, index: usize) -> B;
 }
@@ -46,7 +48,7 @@ impl<B: Block, const KEY: usize> RoundKeys<B> for Schedule<B, KEY> {
 
 /// XORs into each word all those before it.
 #[inline(always)]
-fn running_sums<B: Block>(words: B) -> B {
+pub(super) fn running_sums<B: Block>(words: B) -> B {
     const Z: u8 = ZERO;
     let pairs = words.xor(words.shuffle(&[Z, Z, Z, Z, 0, 1, 2, 3, Z, Z, Z, Z, 8, 9, 10, 11]));
     pairs.xor(pairs.shuffle(&[Z, Z, Z, Z, Z, Z, Z, Z, 4, 5, 6, 7, 4, 5, 6, 7]))
@@ -153,9 +155,17 @@ pub(crate) fn encrypt<
     let first = round_keys(&mut keys, 0);
     let mut states: [_; Y] = round(array!(|i| texts[i] ^ first[i % X]), round_keys(&mut keys, 1));
     // Two rounds at a time, so that AES-256's schedule knows which half of its key is next.
-    for pair in 1..K::ROUNDS / 2 {
-        states = round(states, round_keys(&mut keys, 2 * pair));
-        states = round(states, round_keys(&mut keys, 2 * pair + 1));
+    if const { K::IS_UNROLLED } {
+        unroll!(index in [2 3 4 5 6 7 8 9 10 11 12 13] {
+            if index < K::ROUNDS {
+                states = round(states, round_keys(&mut keys, index));
+            }
+        });
+    } else {
+        for pair in 1..K::ROUNDS / 2 {
+            states = round(states, round_keys(&mut keys, 2 * pair));
+            states = round(states, round_keys(&mut keys, 2 * pair + 1));
+        }
     }
     let last = round_keys(&mut keys, K::ROUNDS);
     array!(|i| {

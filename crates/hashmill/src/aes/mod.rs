@@ -5,6 +5,7 @@ pub(crate) mod block;
 pub(crate) mod cipher;
 pub(crate) mod circuit;
 pub(crate) mod portable;
+pub(crate) mod quick_schedule;
 pub(crate) mod reference;
 pub(crate) mod vperm;
 

@@ -14,6 +14,7 @@ pub(crate) const ROUND_CONSTANTS: [u8; MOST_PIECES] = {
 };
 
 /// For a block that is no longer than the key.
+#[inline(always)]
 pub(crate) const fn rounds(key_bytes: usize) -> usize {
     key_bytes / 4 + 6
 }

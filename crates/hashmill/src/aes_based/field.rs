@@ -4,6 +4,7 @@ use crate::aes::block::{Block, Value};
 use crate::unroll::array;
 
 /// The modulus without its highest term, for values of `blocks` blocks.
+#[inline(always)]
 pub(super) const fn low_terms(blocks: usize) -> u64 {
     if blocks == 1 { 0x87 } else { 0x425 }
 }

@@ -55,8 +55,11 @@ macro_rules! own {
     (two, $construction:ty, $pieces:literal, $cost:literal) => {
         apart!("aes-ni-x2", AesNi, Sets<Xmm<AesNi>, 2>, $construction, $pieces, $cost)
     };
-    (ternary, $construction:ty, $pieces:literal, $cost:literal) => {
-        apart!("aes-avx512", Vaes512, Xmm<Vaes512>, $construction, $pieces, $cost)
+    (quick, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!("aes-avx2-quick-keys", AesAvx2, lanes: 1, cost: [$cost], run::<$construction, Apart<Xmm<AesAvx2>, true>, _, $pieces>)
+    };
+    (paired_quick, $construction:ty, $pieces:literal, $cost:literal) => {
+        kernel!("vaes-quick-keys", Vaes, lanes: 1, cost: [$cost], run::<$construction, Paired<Ymm<Vaes>, true>, _, $pieces>)
     };
     (paired, $construction:ty, $pieces:literal, $cost:literal) => {
         kernel!("vaes", Vaes, lanes: 1, cost: [$cost], run::<$construction, Paired<Ymm<Vaes>>, _, $pieces>)
@@ -70,7 +73,7 @@ macro_rules! own {
     (fully, $construction:ty, $pieces:literal, $cost:literal) => {
         kernel!(
             "aes-ni-fully-pipelined", AesNi, lanes: 1, cost: [$cost],
-            fully_pipelined::<$construction, Xmm<AesNi>, Sets<Xmm<AesNi>, 2>, $pieces, 2>
+            fully_pipelined::<$construction, Xmm<AesNi>, Sets<Xmm<AesNi>, 3>, $pieces, 3>
         )
     };
     (wide, $construction:ty, $pieces:literal, $cost:literal) => {
@@ -85,14 +88,14 @@ kernels!(DM_RIJNDAEL256: DaviesMeyer, dm_rijndael256, pieces: 2, sets: 1, [12700
 kernels!(MJH: Mjh, mjh, pieces: 1, sets: 2, [9000, 500, 73, 130, 141], two: 125, partly: 65, fully: 68, wide: 50);
 kernels!(MJH_DOUBLE: Mjh, mjh_double, pieces: 2, sets: 2, [12000, 620, 80, 126, 164], two: 124, partly: 68, fully: 76, wide: 62);
 
-kernels!(ABREAST_DM: AbreastDm, abreast_dm, pieces: 1, sets: 1, [12000, 760, 153, 116, 127], two: 164, paired: 110);
-kernels!(TANDEM_DM: TandemDm, tandem_dm, pieces: 1, sets: 2, [12000, 760, 209, 232, 257], two: 241);
-kernels!(HIROSE: Hirose, hirose, pieces: 1, sets: 2, [12000, 610, 115, 127, 155], two: 130, ternary: 108);
-kernels!(MDC2_AES: Mdc2, mdc2_aes, pieces: 1, sets: 2, [9000, 600, 121, 151, 171], two: 157, paired: 110);
+kernels!(ABREAST_DM: AbreastDm, abreast_dm, pieces: 1, sets: 1, [12000, 760, 153, 116, 127], two: 164, paired_quick: 95);
+kernels!(TANDEM_DM: TandemDm, tandem_dm, pieces: 1, sets: 2, [12000, 760, 209, 232, 257], two: 241, quick: 161);
+kernels!(HIROSE: Hirose, hirose, pieces: 1, sets: 2, [12000, 610, 115, 127, 155], two: 130, quick: 85);
+kernels!(MDC2_AES: Mdc2, mdc2_aes, pieces: 1, sets: 2, [9000, 600, 121, 151, 171], two: 151, paired_quick: 107);
 kernels!(KNUDSEN_PRENEEL: KnudsenPreneel, knudsen_preneel, pieces: 2, sets: 1, [24000, 1540, 168, 173, 218], paired: 128);
 kernels!(PEYRIN1: Peyrin1, peyrin1, pieces: 1, sets: 1, [23000, 1200, 143, 145, 154], paired: 123);
 kernels!(PEYRIN2: Peyrin2, peyrin2, pieces: 2, sets: 1, [30000, 1700, 154, 155, 190], paired: 131);
-kernels!(QPB_DBL: QpbDbl, qpb_dbl, pieces: 1, sets: 2, [18000, 1560, 116, 183, 218], two: 149, ternary: 106);
+kernels!(QPB_DBL: QpbDbl, qpb_dbl, pieces: 1, sets: 2, [18000, 1560, 116, 183, 218], two: 149, quick: 96);
 
 kernels!(LP231: Lp231, lp231, pieces: 2, sets: 2, [21000, 1930, 248, 328, 370], two: 309);
 kernels!(SHRIMPTON_STAM: ShrimptonStam, shrimpton_stam, pieces: 2, sets: 2, [21000, 1920, 242, 304, 345], two: 295);

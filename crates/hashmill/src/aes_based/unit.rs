@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use crate::aes::block::{Block, Value};
 use crate::aes::cipher::{Expanded, Schedule, encrypt};
+use crate::aes::quick_schedule::QuickSchedule;
 use crate::simd::{Rijndael, TwoPieces};
 use crate::unroll::array;
 
@@ -26,9 +27,9 @@ pub(super) trait Unit {
 }
 
 /// Each call has registers of its own.
-pub(super) struct Apart<B>(PhantomData<B>);
+pub(super) struct Apart<B, const QUICK: bool = false>(PhantomData<B>);
 
-impl<B: Block> Unit for Apart<B> {
+impl<B: Block, const QUICK: bool> Unit for Apart<B, QUICK> {
     type Block = B;
 
     #[inline(always)]
@@ -36,7 +37,7 @@ impl<B: Block> Unit for Apart<B> {
         keys: [Value<B, KEY>; X],
         texts: [Value<B, TEXT>; Y],
     ) -> [Value<B, TEXT>; Y] {
-        encrypt::<B, _, TEXT, X, Y>(array!(|i| Schedule(keys[i])), texts, true)
+        davies_meyer::<B, QUICK, KEY, TEXT, X, Y>(keys, texts)
     }
 
     #[inline(always)]
@@ -50,12 +51,12 @@ impl<B: Block> Unit for Apart<B> {
 }
 
 /// Two calls of one message share each register, for stages that have enough to fill the AES units.
-pub(super) struct Paired<R>(PhantomData<R>);
+pub(super) struct Paired<R, const QUICK: bool = false>(PhantomData<R>);
 
 /// The most registers that a stage's texts take. The optimizer drops those that stay unused.
 const MOST_PAIRS: usize = 3;
 
-impl<R: Rijndael + TwoPieces<Piece: Rijndael>> Unit for Paired<R> {
+impl<R: Rijndael + TwoPieces<Piece: Rijndael>, const QUICK: bool> Unit for Paired<R, QUICK> {
     type Block = R::Piece;
 
     #[inline(always)]
@@ -65,9 +66,9 @@ impl<R: Rijndael + TwoPieces<Piece: Rijndael>> Unit for Paired<R> {
     ) -> [Value<R::Piece, TEXT>; Y] {
         // Texts take four places for each pass over the keys, so that each lies beside its key.
         assert!(X <= 4 && Y <= X + 2);
-        let keys: [_; 2] = array!(|i| Schedule(pair::<R, KEY>(&keys, 2 * i)));
+        let keys: [_; 2] = array!(|i| pair::<R, KEY>(&keys, 2 * i));
         let pairs: [_; MOST_PAIRS] = array!(|i| pair(&texts, i / 2 * X + i % 2 * 2));
-        let pairs = encrypt(keys, pairs, true);
+        let pairs = davies_meyer::<R, QUICK, KEY, TEXT, 2, MOST_PAIRS>(keys, pairs);
         array!(|i| unpair(&pairs, i / X * 4 + i % X))
     }
 
@@ -79,11 +80,31 @@ impl<R: Rijndael + TwoPieces<Piece: Rijndael>> Unit for Paired<R> {
     ) -> [Value<R::Piece, N>; Y] {
         if const { Y <= 2 } {
             // The chain waits for these, and moves between pieces would only add to that.
-            return Apart::permute(keys, first, texts);
+            return Apart::<R::Piece>::permute(keys, first, texts);
         }
         let keys: [_; MOST_PAIRS] = array!(|i| keys.keys::<R>(texts[0].token(), first + 2 * i));
         let pairs: [_; MOST_PAIRS] = encrypt(keys, array!(|i| pair(&texts, 2 * i)), false);
         array!(|i| unpair(&pairs, i))
+    }
+}
+
+/// `QUICK` picks the key schedule for a chain that waits for it.
+#[inline(always)]
+fn davies_meyer<
+    B: Block,
+    const QUICK: bool,
+    const KEY: usize,
+    const TEXT: usize,
+    const X: usize,
+    const Y: usize,
+>(
+    keys: [Value<B, KEY>; X],
+    texts: [Value<B, TEXT>; Y],
+) -> [Value<B, TEXT>; Y] {
+    if const { QUICK } {
+        encrypt::<B, _, TEXT, X, Y>(array!(|i| QuickSchedule::new(keys[i])), texts, true)
+    } else {
+        encrypt::<B, _, TEXT, X, Y>(array!(|i| Schedule(keys[i])), texts, true)
     }
 }
 
