@@ -1,7 +1,7 @@
 //! `--audit`: a line for each file that is not as listed, then the totals.
 
 use crate::args::Args;
-use crate::console::Console;
+use crate::console::{Console, write_result};
 use crate::message::{cause, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
@@ -92,19 +92,8 @@ fn print_finding(finding: Finding, is_silent: bool, out: &mut Console) -> io::Re
     }
     let [path, origin] =
         [path, origin.unwrap_or(Path::new(""))].map(|name| name.as_os_str().as_encoded_bytes());
-    let mut line = [path, b": ", outcome.as_bytes(), origin].concat();
-    // As in `md5sum -c`, only a line feed calls for escapes.
-    if line.contains(&b'\n') {
-        let spell = |byte| match byte {
-            &b'\\' => br"\\",
-            &b'\n' => br"\n",
-            &b'\r' => br"\r",
-            other => std::slice::from_ref(other),
-        };
-        line = b"\\".iter().chain(line.iter().flat_map(spell)).copied().collect();
-    }
-    line.push(b'\n');
-    out.write_all(&line)
+    write_result(out, &[path, b": ", outcome.as_bytes(), origin].concat())?;
+    out.write_all(b"\n")
 }
 
 fn print_totals(totals: &Totals, out: &mut Console) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! `-c`: a line for each entry of each manifest, in md5sum's words.
 
 use crate::args::Args;
-use crate::console::Console;
+use crate::console::{Console, write_result};
 use crate::message::{cause, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
         if self.args.status {
             return Ok(());
         }
-        write_name(self.console, entry.path.as_os_str().as_encoded_bytes())?;
+        write_result(self.console, entry.path.as_os_str().as_encoded_bytes())?;
         self.console.write_all(words.as_bytes())
     }
 
@@ -177,20 +177,4 @@ impl<'a> Printer<'a> {
         let name = quote(if is_stdin { Path::new("standard input") } else { self.manifest });
         self.console.warn(format_args!("{name}: {message}"))
     }
-}
-
-/// As in md5sum's results, a name is escaped only if it would break the line.
-fn write_name(out: &mut impl Write, name: &[u8]) -> io::Result<()> {
-    if !name.contains(&b'\n') {
-        return out.write_all(name);
-    }
-    out.write_all(b"\\")?;
-    name.iter().try_for_each(|byte| {
-        out.write_all(match byte {
-            b'\\' => br"\\",
-            b'\n' => br"\n",
-            b'\r' => br"\r",
-            other => std::slice::from_ref(other),
-        })
-    })
 }

@@ -70,6 +70,22 @@ impl Write for Console {
     }
 }
 
+/// Text with names in it. As in md5sum's results, it is escaped only if it would break the line.
+pub(crate) fn write_result(out: &mut impl Write, text: &[u8]) -> io::Result<()> {
+    if !text.contains(&b'\n') {
+        return out.write_all(text);
+    }
+    out.write_all(b"\\")?;
+    text.iter().try_for_each(|byte| {
+        out.write_all(match byte {
+            b'\\' => br"\\",
+            b'\n' => br"\n",
+            b'\r' => br"\r",
+            other => std::slice::from_ref(other),
+        })
+    })
+}
+
 /// `io::Stdout` would buffer by line, and hide that its descriptor is not open for writing.
 #[cfg(unix)]
 type Stdout = std::fs::File;

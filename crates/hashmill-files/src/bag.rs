@@ -18,10 +18,11 @@ pub struct Bag {
     folder: PathBuf,
 }
 
-struct Declaration {
+/// What `bagit.txt` says.
+pub(crate) struct Declaration {
     /// Version 1.0 or later.
-    is_rfc: bool,
-    encoding: String,
+    pub(crate) is_rfc: bool,
+    pub(crate) encoding: String,
 }
 
 /// A name of the form `manifest-ALGO.txt` or `tagmanifest-ALGO.txt`.
@@ -76,7 +77,8 @@ impl Bag {
 
     /// The merged records of all manifests; none if the bag is past checking.
     pub(crate) fn load(&self, places: &Places, tally: &mut Tally) -> io::Result<Vec<Record>> {
-        let (declaration, manifests) = match (declaration(places), self.manifests()) {
+        let declaration = open(places, Path::new(DECLARATION)).and_then(Declaration::read);
+        let (declaration, manifests) = match (declaration, self.manifests()) {
             (Ok(declaration), Ok(manifests)) => (declaration, manifests),
             (Err(error), _) => {
                 tally.add(Finding::Unreadable(&self.folder.join(DECLARATION), error))?;
@@ -162,19 +164,32 @@ fn open(places: &Places, name: &Path) -> io::Result<File> {
     if path.is_file() { File::open(path) } else { Err(io::Error::other("not a regular file")) }
 }
 
-fn declaration(places: &Places) -> io::Result<Declaration> {
-    let mut bytes = Vec::new();
-    open(places, Path::new(DECLARATION))?.take(4096).read_to_end(&mut bytes)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let field = |label: &str| {
-        let mut fields = text.split(['\n', '\r']).filter_map(|line| line.split_once(':'));
-        let found = fields.find(|(own, _)| own.trim().eq_ignore_ascii_case(label));
-        let absent = || io::Error::other(format!("no line starts with {label}"));
-        found.map(|(_, value)| value.trim()).ok_or_else(absent)
-    };
-    let is_rfc = match field("BagIt-Version")?.split_once('.') {
-        Some((major @ ("0" | "1"), minor)) if minor.parse::<u32>().is_ok() => major == "1",
-        _ => return Err(io::Error::other("unknown BagIt-Version")),
-    };
-    Ok(Declaration { is_rfc, encoding: field("Tag-File-Character-Encoding")?.to_owned() })
+impl Declaration {
+    fn read(file: File) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        file.take(4096).read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let field = |label: &str| {
+            let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+            let mut fields = lines.filter_map(|line| line.split_once(':'));
+            let found = fields.find(|(own, _)| own.trim().eq_ignore_ascii_case(label));
+            let absent = || io::Error::other(format!("no line starts with {label}"));
+            found.map(|(_, value)| value.trim()).ok_or_else(absent)
+        };
+        let is_rfc = match field("BagIt-Version")?.split_once('.') {
+            Some((major @ ("0" | "1"), minor)) if minor.parse::<u32>().is_ok() => major == "1",
+            _ => return Err(io::Error::other("unknown BagIt-Version")),
+        };
+        Ok(Self { is_rfc, encoding: field("Tag-File-Character-Encoding")?.to_owned() })
+    }
+
+    /// For a manifest that is checked by itself: its method and its bag's declaration, if it is
+    /// named as a bag's is and has a `bagit.txt` beside it. A faulty declaration counts as 1.0's.
+    pub(crate) fn around(manifest: &Path) -> io::Result<Option<(Method, Self)>> {
+        let method = Manifest::named(manifest).and_then(|named| named.algorithm.parse().ok());
+        let path = manifest.with_file_name(DECLARATION);
+        let Some(method) = method.filter(|_| path.is_file()) else { return Ok(None) };
+        let usual = || Self { is_rfc: true, encoding: "UTF-8".into() };
+        Ok(Some((method, Self::read(File::open(path)?).unwrap_or_else(|_| usual()))))
+    }
 }

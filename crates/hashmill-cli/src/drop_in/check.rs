@@ -149,16 +149,7 @@ impl Check<'_> {
         if self.options.verbosity == Verbosity::Status {
             return Ok(());
         }
-        let name = path.as_os_str().as_encoded_bytes();
-        if name.contains(&b'\n') {
-            self.report.write_all(b"\\")?;
-            name.iter().try_for_each(|&byte| match byte {
-                b'\\' | b'\n' | b'\r' => write!(self.report, "{}", byte.escape_ascii()),
-                _ => self.report.write_all(&[byte]),
-            })?;
-        } else {
-            self.report.write_all(name)?;
-        }
+        crate::console::write_result(&mut self.report, path.as_os_str().as_encoded_bytes())?;
         writeln!(self.report, ": {verdict}")
     }
 

@@ -29,7 +29,6 @@ mod writer;
 
 pub use atomic_file::AtomicFile;
 pub(crate) use atomic_file::Target;
-pub(crate) use digests::method_of;
 pub(crate) use item::Reading;
 pub use item::{Damage, Entry, Error, Item, Notice};
 pub use names::respellings;

@@ -1,11 +1,9 @@
 //! Which file an entry means.
 
 use super::{is_absent, is_stdin};
-use crate::Method;
-use crate::manifest::{Entry, Reading, method_of, respellings};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use crate::manifest::{Entry, Reading, respellings};
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 pub(super) struct Locator {
     /// Empty for the working directory.
@@ -116,38 +114,4 @@ fn respelled(path: &Path) -> Option<PathBuf> {
             [name.into()].into_iter().chain(respellings(name.as_ref()).filter(is_one_name));
         spellings.map(|name| folder.join(name)).find(|path| exists(path))
     })
-}
-
-/// What a BagIt bag declares about one of its manifests.
-pub(super) struct Bag {
-    pub(super) method: Method,
-    pub(super) decodes_percent_25: bool,
-    pub(super) encoding: String,
-}
-
-impl Bag {
-    /// `None` unless the manifest is named as a bag's is, and has a `bagit.txt` beside it.
-    pub(super) fn around(manifest: &Path) -> io::Result<Option<Self>> {
-        let method = manifest.file_name().and_then(|name| {
-            let name = name.to_str()?.strip_suffix(".txt")?;
-            method_of(
-                name.strip_prefix("tag").unwrap_or(name).strip_prefix("manifest-")?.as_bytes(),
-            )
-        });
-        let declaration = manifest.with_file_name("bagit.txt");
-        let Some(method) = method.filter(|_| declaration.is_file()) else { return Ok(None) };
-        let mut text = Vec::new();
-        File::open(declaration)?.take(4096).read_to_end(&mut text)?;
-        let text = String::from_utf8_lossy(&text);
-        let value = |label: &str| {
-            let mut lines = text.split(['\r', '\n']).filter_map(|line| line.split_once(':'));
-            lines.find(|(found, _)| found.trim().ends_with(label)).map(|(_, value)| value.trim())
-        };
-        Ok(Some(Self {
-            method,
-            decodes_percent_25: !value("BagIt-Version")
-                .is_some_and(|version| version.starts_with("0.")),
-            encoding: value("Tag-File-Character-Encoding").unwrap_or("UTF-8").to_owned(),
-        }))
-    }
 }

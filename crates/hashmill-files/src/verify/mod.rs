@@ -20,11 +20,12 @@ mod report;
 
 pub use report::{Report, Summary, Verdict};
 
+use crate::bag::Declaration;
 use crate::manifest::{self, Reader};
 use crate::{FileHasher, Method, PartSize};
 use jobs::Jobs;
 use judge::Judge;
-use locate::{Bag, Locator};
+use locate::Locator;
 use std::fs::{self, File};
 use std::io;
 use std::ops::ControlFlow;
@@ -136,9 +137,9 @@ impl Verifier {
 
     fn open(&self, manifest: &Path) -> Result<(Reader<'static>, Locator), manifest::Error> {
         let file = if is_stdin(manifest) { crate::sys::stdin() } else { File::open(manifest) }?;
-        let bag = Bag::around(manifest)?;
+        let bag = Declaration::around(manifest)?;
         let reader = match &bag {
-            Some(bag) => Reader::bagit(file, bag.method, bag.decodes_percent_25, &bag.encoding),
+            Some((method, bag)) => Reader::bagit(file, *method, bag.is_rfc, &bag.encoding),
             None => Reader::new(file, manifest, None).methods(&self.methods),
         };
         let locator = Locator::new(manifest, self.root.as_deref(), bag.is_some())?;
