@@ -24,7 +24,7 @@ apt_install() {
 need_system_tools() {
     local missing=() pair
     # Each is program:package. The last four serve the lab's comparison.
-    for pair in cc:build-essential objdump:binutils git:git \
+    for pair in cc:build-essential objdump:binutils git:git python3:python3 valgrind:valgrind \
         openssl:openssl rhash:rhash hashdeep:hashdeep time:time; do
         type -P "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
     done
