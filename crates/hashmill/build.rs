@@ -1,16 +1,23 @@
-//! Names two conditions that the source tests in many places.
+//! Names the conditions that the source tests in many places.
 
 use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(x86_simd, unrolled)");
+    println!("cargo::rustc-check-cfg=cfg(simd, x86_simd, arm_simd, aarch64_simd, unrolled)");
     let setting = |name| env::var(name).unwrap_or_default();
 
-    // Kernel and firmware targets are x86-64 without vector registers.
-    let has_sse2 = setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == "sse2");
-    if setting("CARGO_CFG_TARGET_ARCH") == "x86_64" && has_sse2 {
-        println!("cargo::rustc-cfg=x86_simd");
+    // Kernel and firmware targets are 64-bit without vector registers.
+    let has = |feature| setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == feature);
+    let conditions: &[&str] = match setting("CARGO_CFG_TARGET_ARCH").as_str() {
+        _ if setting("CARGO_CFG_TARGET_ENDIAN") != "little" => &[],
+        "x86_64" if has("sse2") => &["simd", "x86_simd"],
+        "aarch64" if has("neon") => &["simd", "arm_simd", "aarch64_simd"],
+        "arm" if !setting("CARGO_FEATURE_NIGHTLY_ARMV7_NEON").is_empty() => &["simd", "arm_simd"],
+        _ => &[],
+    };
+    for condition in conditions {
+        println!("cargo::rustc-cfg={condition}");
     }
     // Unrolled but unoptimized, a kernel's stack frame takes megabytes.
     if ["1", "2", "3"].contains(&setting("OPT_LEVEL").as_str()) {

@@ -40,15 +40,25 @@
 //! | `rfsb` | no | RFSB-509, its tree mode, and the `rfsb` module; needs `alloc` |
 //! | `fsb` | no | FSB, with its table of 266 KiB |
 //! | `all-algorithms` | no | every family |
+//! | `nightly-armv7-neon` | no | NEON kernels on 32-bit ARM, where they need a nightly compiler |
 //! | `digest-0-11` | no | the traits of the `digest` crate, and so HMAC, for each type |
 //!
 //! # Hiding CPU features
 //!
 //! The environment variable `HASHMILL_DISABLE` lists features to do without, such as
 //! `avx512,sha`. Hiding one hides those that build on it. The names are `sse2`, `ssse3`, `sse4.1`,
-//! `avx`, `avx2`, `bmi`, `avx512`, `aes`, `pclmulqdq`, `vaes`, `vpclmulqdq`, `gfni` and `sha`.
+//! `avx`, `avx2`, `bmi`, `avx512`, `aes`, `pclmulqdq`, `vaes`, `vpclmulqdq`, `gfni` and `sha`;
+//! on ARM, `neon`, `aes`, `sha` and `sha3`.
 
 #![no_std]
+#![cfg_attr(
+    all(arm_simd, not(aarch64_simd)),
+    feature(arm_target_feature, stdarch_arm_neon_intrinsics)
+)]
+#![cfg_attr(
+    all(arm_simd, not(aarch64_simd), feature = "std"),
+    feature(stdarch_arm_feature_detection)
+)]
 // A shared piece is idle when the families that use it are left out. The full build has the lints.
 #![cfg_attr(
     not(all(x86_simd, feature = "std", feature = "all-algorithms")),

@@ -14,35 +14,40 @@ struct Set {
     kernel: KernelRow,
 }
 
-#[cfg(all(x86_simd, feature = "md"))]
+#[cfg(all(any(x86_simd, aarch64_simd), feature = "md"))]
 const SETS: &[Set] = {
-    use crate::cpu::ShaNi;
     use crate::engine::kernel;
-    use crate::md::{md5::Md5Ticks, sha1_ni::Sha1Ni};
-    #[cfg(feature = "sha2")]
-    use crate::sha2::sha256_ni::Sha256Ni;
+    use crate::md::md5::Md5Ticks;
+    #[cfg(all(aarch64_simd, feature = "sha2"))]
+    use crate::sha2::arm::Sha256Arm as Sha256Ticks;
+    #[cfg(all(x86_simd, feature = "sha2"))]
+    use crate::sha2::sha256_ni::Sha256Ni as Sha256Ticks;
     use crate::words::ticks::run;
+    #[cfg(aarch64_simd)]
+    use crate::{cpu::ArmSha2 as Sha, md::sha1_arm::Sha1Arm as Sha1Ticks};
+    #[cfg(x86_simd)]
+    use crate::{cpu::ShaNi as Sha, md::sha1_ni::Sha1Ni as Sha1Ticks};
     use Algorithm::*;
 
     &[
         #[cfg(feature = "sha2")]
         Set {
             algorithms: &[Md5, Sha1, Sha256],
-            kernel: kernel!("md5+sha1+sha256", ShaNi, lanes: 3, cost: [300], run::<ShaNi, (Md5Ticks, (Sha1Ni, Sha256Ni))>),
+            kernel: kernel!("md5+sha1+sha256", Sha, lanes: 3, cost: [300], run::<Sha, (Md5Ticks, (Sha1Ticks, Sha256Ticks))>),
         },
         #[cfg(feature = "sha2")]
         Set {
             algorithms: &[Md5, Sha256],
-            kernel: kernel!("md5+sha256", ShaNi, lanes: 2, cost: [290], run::<ShaNi, (Md5Ticks, Sha256Ni)>),
+            kernel: kernel!("md5+sha256", Sha, lanes: 2, cost: [290], run::<Sha, (Md5Ticks, Sha256Ticks)>),
         },
         Set {
             algorithms: &[Md5, Sha1],
-            kernel: kernel!("md5+sha1", ShaNi, lanes: 2, cost: [290], run::<ShaNi, (Md5Ticks, Sha1Ni)>),
+            kernel: kernel!("md5+sha1", Sha, lanes: 2, cost: [290], run::<Sha, (Md5Ticks, Sha1Ticks)>),
         },
     ]
 };
 
-#[cfg(not(all(x86_simd, feature = "md")))]
+#[cfg(not(all(any(x86_simd, aarch64_simd), feature = "md")))]
 const SETS: &[Set] = &[];
 
 /// Some of a list of hashers, which one kernel serves together.

@@ -9,14 +9,16 @@ use crate::aes::block::{Block, Sets};
 use crate::aes::portable::Tables;
 use crate::cpu::*;
 use crate::engine::{KernelRow, KernelTable, kernel, reference};
+#[cfg(aarch64_simd)]
+use crate::simd::Quad;
 #[cfg(x86_simd)]
 use crate::simd::x86::{Xmm, Ymm, Zmm};
 
 /// The kernel that gives each cipher call a `$block` of its own.
 macro_rules! apart {
-    ($name:expr, $token:ty, $block:ty, $construction:ty, $pieces:literal, $cost:literal) => {
+    ($name:expr, $token:ty, $block:ty, $construction:ty, $pieces:literal, $cost:expr) => {
         kernel!(
-            $name, $token, lanes: <$block as Block>::LANES, cost: [$cost],
+            $name, $token, lanes: <$block as Block>::LANES, cost: const { [$cost] },
             run::<$construction, Apart<$block>, _, $pieces>
         )
     };
@@ -46,6 +48,11 @@ macro_rules! kernels {
             apart!(const { ["vaes-x2", "vaes-x4", "vaes-x6"][$sets - 1] }, Vaes, Sets<Ymm<Vaes>, $sets>, $construction, $pieces, $ymm),
             #[cfg(x86_simd)]
             apart!(const { ["vaes512-x4", "vaes512-x8", "vaes512-x12"][$sets - 1] }, Vaes512, Sets<Zmm<Vaes512>, $sets>, $construction, $pieces, $zmm),
+            #[cfg(aarch64_simd)]
+            apart!("armv8", ArmAes, Quad<ArmAes>, $construction, $pieces, $one),
+            // Not timed: lanes are taken to gain a little, so that they run only when all are full.
+            #[cfg(aarch64_simd)]
+            apart!(const { ["armv8-x2", "armv8-x3", "armv8-x4"][$sets - 1] }, ArmAes, Sets<Quad<ArmAes>, { $sets + 1 }>, $construction, $pieces, $one * ($sets + 1) - $one / 4),
         ]);
     };
 }

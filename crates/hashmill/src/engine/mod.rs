@@ -17,7 +17,13 @@ pub(crate) use stream::{Ending, Stream, digest_one};
 use crate::cpu::{self, Features};
 
 /// No kernel has more lanes.
-pub(crate) const MAX_LANES: usize = if cfg!(x86_simd) { 64 } else { 4 };
+pub(crate) const MAX_LANES: usize = if cfg!(x86_simd) {
+    64
+} else if cfg!(arm_simd) {
+    16
+} else {
+    4
+};
 
 /// An iterated hash function.
 pub(crate) struct Spec {

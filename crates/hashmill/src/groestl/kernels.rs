@@ -1,18 +1,22 @@
 //! The kernels for each size of state.
 
 use super::Technique;
-#[cfg(x86_simd)]
+#[cfg(simd)]
+use super::bitsliced::Bitsliced;
+#[cfg(simd)]
 use super::bytesliced::{Ahead, Apart, Together, arithmetic::*};
 #[cfg(x86_simd)]
 use super::columns::InColumns;
+#[cfg(x86_simd)]
+use super::gather::Gather;
 use super::reference::Reference;
 use super::tables::Tables;
-#[cfg(x86_simd)]
-use super::{bitsliced::Bitsliced, gather::Gather};
 use crate::cpu::*;
 use crate::engine::{KernelRow, KernelTable, kernel};
 #[cfg(x86_simd)]
 use crate::simd::x86::{Xmm, Ymm, Zmm};
+#[cfg(arm_simd)]
+use crate::simd::{Double, Quad};
 
 macro_rules! row {
     ($name:literal, $token:ty, $technique:ty, cost: $cost:expr) => {
@@ -36,7 +40,7 @@ pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     row!("ssse3-bitsliced", Ssse3, Bitsliced<Xmm<Ssse3>>, cost: [1050, 1210]),
     #[cfg(x86_simd)]
-    row!("ssse3-vperm", Ssse3, Together<Xmm<Ssse3>, Vperm>, cost: [930, 1185]),
+    row!("ssse3-vperm", Ssse3, Together<Xmm<Ssse3>, Vperm<Shuffle>>, cost: [930, 1185]),
     #[cfg(x86_simd)]
     row!("aes-ni", AesNi, Together<Xmm<AesNi>, AesWith<Shuffle>>, cost: [400, 485]),
     #[cfg(x86_simd)]
@@ -47,6 +51,14 @@ pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
     row!("gfni-columns", Vaes512, InColumns<1>, cost: [185, 245]),
     #[cfg(x86_simd)]
     row!("gfni-x8", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 8>, cost: [550, 775]),
+    #[cfg(arm_simd)]
+    row!("neon-table", Neon, Tables<Double, 8>, cost: [1500]),
+    #[cfg(arm_simd)]
+    row!("neon-bitsliced", Neon, Bitsliced<Quad<Neon>>, cost: [1700]),
+    #[cfg(arm_simd)]
+    row!("neon-vperm", Neon, Together<Quad<Neon>, Vperm<Compare>>, cost: [1600]),
+    #[cfg(aarch64_simd)]
+    row!("armv8", ArmAes, Together<Quad<ArmAes>, AesWith<Compare>>, cost: [720]),
 ]);
 
 pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
@@ -54,7 +66,7 @@ pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
     row!("table32", Portable, Tables<[u32; 2], 16>, cost: [5500, 6200]),
     row!("table64", Portable, Tables<u64, 16>, cost: [3300, 3350]),
     #[cfg(x86_simd)]
-    row!("ssse3-vperm", Ssse3, Apart<Xmm<Ssse3>, Vperm, 16>, cost: [2650, 3350]),
+    row!("ssse3-vperm", Ssse3, Apart<Xmm<Ssse3>, Vperm<Shuffle>, 16>, cost: [2650, 3350]),
     #[cfg(x86_simd)]
     row!("aes-ni", AesNi, Apart<Xmm<AesNi>, AesWith<Shuffle>, 16>, cost: [1150, 1300]),
     #[cfg(x86_simd)]
@@ -73,4 +85,10 @@ pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
     row!("gfni-columns", Vaes512, InColumns<2>, cost: [370, 690]),
     #[cfg(x86_simd)]
     row!("gfni-x4", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 16>, cost: [780, 1080]),
+    #[cfg(arm_simd)]
+    row!("neon-table", Neon, Tables<Double, 16>, cost: [4200]),
+    #[cfg(arm_simd)]
+    row!("neon-vperm", Neon, Apart<Quad<Neon>, Vperm<Compare>, 16>, cost: [4400]),
+    #[cfg(aarch64_simd)]
+    row!("armv8", ArmAes, Apart<Quad<ArmAes>, AesWith<Compare>, 16>, cost: [1900]),
 ]);

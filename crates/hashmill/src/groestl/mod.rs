@@ -4,9 +4,9 @@
 //! A state is a matrix of eight rows, stored column by column. A block `m` takes it from `h` to
 //! `P(h ^ m) ^ Q(m) ^ h`, and the digest is the end of `P(h) ^ h`.
 
-#[cfg(x86_simd)]
+#[cfg(simd)]
 mod bitsliced;
-#[cfg(x86_simd)]
+#[cfg(simd)]
 mod bytesliced;
 #[cfg(x86_simd)]
 mod columns;

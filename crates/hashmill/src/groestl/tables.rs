@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::{LONG, MIX_ROW, SHORT, Size, Technique};
 use crate::aes::{SBOX, multiply};
-use crate::cpu::Portable;
+use crate::cpu::{Portable, Token};
 use crate::simd::{Lanes, Word};
 use crate::unroll::unroll;
 
@@ -47,19 +47,22 @@ pub(super) const fn round_constant(permutation: usize, round: usize, column: usi
 
 /// A column in the machine's words.
 pub(super) trait Column: Copy {
+    type Token: Token;
+    /// Whether that register is one for integers, from which bytes are cheap to take.
     const FITS_A_REGISTER: bool;
 
-    fn read(bytes: &[u8; 8]) -> Self;
+    fn read(token: Self::Token, bytes: &[u8; 8]) -> Self;
     fn write(self, out: &mut [u8; 8]);
     /// Adds what `byte` in `row` becomes.
     fn add_entry(self, row: usize, byte: u8) -> Self;
 }
 
 impl Column for u64 {
+    type Token = Portable;
     const FITS_A_REGISTER: bool = usize::BITS >= 64;
 
     #[inline(always)]
-    fn read(bytes: &[u8; 8]) -> Self {
+    fn read(_: Portable, bytes: &[u8; 8]) -> Self {
         Self::from_le_bytes(*bytes)
     }
 
@@ -75,10 +78,11 @@ impl Column for u64 {
 }
 
 impl Column for [u32; 2] {
+    type Token = Portable;
     const FITS_A_REGISTER: bool = false;
 
     #[inline(always)]
-    fn read(bytes: &[u8; 8]) -> Self {
+    fn read(_: Portable, bytes: &[u8; 8]) -> Self {
         [Word::read(bytes), Word::read(&bytes[4..])]
     }
 
@@ -91,6 +95,19 @@ impl Column for [u32; 2] {
     fn add_entry(self, row: usize, byte: u8) -> Self {
         let (low, high, byte) = (&HALF_TABLES[row], &HALF_TABLES[(row + 4) % 8], usize::from(byte));
         [(self[0] ^ low[byte]).pin(), (self[1] ^ high[byte]).pin()]
+    }
+}
+
+/// Section 5.1 of the paper: addresses in integer registers, and sums in NEON's.
+#[cfg(arm_simd)]
+impl Column for crate::simd::Double {
+    type Token = crate::cpu::Neon;
+    const FITS_A_REGISTER: bool = false;
+
+    inline! {
+        fn read(token: Self::Token, bytes: &[u8; 8]) -> Self { Self::load(token, bytes) }
+        fn write(self, out: &mut [u8; 8]) { self.store(out) }
+        fn add_entry(self, row: usize, byte: u8) -> Self { self.xor_word(&TABLES[row][usize::from(byte)]) }
     }
 }
 
@@ -118,29 +135,33 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
     /// A round, less its own constants but with those of the next.
     #[inline(never)]
     fn round<const PERMUTATION: usize>(
+        token: C::Token,
         constants: &Matrix<COLUMNS>,
         from: &Matrix<COLUMNS>,
         to: &mut Matrix<COLUMNS>,
     ) {
         let shifts = &Self::SIZE.shifts[PERMUTATION];
-        if C::FITS_A_REGISTER {
-            Self::by_source(shifts, constants, from, to);
-        } else {
-            Self::by_destination(shifts, constants, from, to);
-        }
+        token.run(
+            #[inline(always)]
+            || match const { C::FITS_A_REGISTER } {
+                true => Self::by_source(shifts, token, constants, from, to),
+                false => Self::by_destination(shifts, token, constants, from, to),
+            },
+        );
     }
 
     /// Keeps one sum open at a time, and spends a load on each byte.
     #[inline(always)]
     fn by_destination(
         shifts: &[usize; 8],
+        token: C::Token,
         constants: &Matrix<COLUMNS>,
         from: &Matrix<COLUMNS>,
         to: &mut Matrix<COLUMNS>,
     ) {
         unroll!(column in 0..16 {
             if column < COLUMNS {
-                let mut sum = C::read(&constants[column]);
+                let mut sum = C::read(token, &constants[column]);
                 unroll!(row in 0..8 {
                     sum = sum.add_entry(row, from[(column + shifts[row]) % COLUMNS][row]);
                 });
@@ -153,11 +174,12 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
     #[inline(always)]
     fn by_source(
         shifts: &[usize; 8],
+        token: C::Token,
         constants: &Matrix<COLUMNS>,
         from: &Matrix<COLUMNS>,
         to: &mut Matrix<COLUMNS>,
     ) {
-        let mut sums = [C::read(&[0; 8]); COLUMNS];
+        let mut sums = [C::read(token, &[0; 8]); COLUMNS];
         let mut terms = [0; COLUMNS];
         unroll!(source in 0..16 {
             if source < COLUMNS {
@@ -171,7 +193,7 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
                     }
                     let column = (source + COLUMNS - shifts[row]) % COLUMNS;
                     if terms[column] == 0 {
-                        sums[column] = C::read(&constants[column]);
+                        sums[column] = C::read(token, &constants[column]);
                     }
                     sums[column] = sums[column].add_entry(row, (word >> (8 * (row % 2))) as u8);
                     terms[column] += 1;
@@ -187,6 +209,7 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
     /// so that neither waits for its own stores.
     #[inline(always)]
     fn permute<const COUNT: usize>(
+        token: C::Token,
         mut states: [Matrix<COLUMNS>; COUNT],
     ) -> [Matrix<COLUMNS>; COUNT] {
         add(
@@ -196,9 +219,9 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
         let mut spare = states;
         let (mut from, mut to) = (&mut states, &mut spare);
         for constants in &Self::CONSTANTS[1..=Self::SIZE.rounds] {
-            Self::round::<P>(&constants[P], &from[P], &mut to[P]);
+            Self::round::<P>(token, &constants[P], &from[P], &mut to[P]);
             if COUNT > Q {
-                Self::round::<Q>(&constants[Q], &from[COUNT - 1], &mut to[COUNT - 1]);
+                Self::round::<Q>(token, &constants[Q], &from[COUNT - 1], &mut to[COUNT - 1]);
             }
             (from, to) = (to, from);
         }
@@ -212,24 +235,24 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
 }
 
 impl<C: Column, const COLUMNS: usize> Technique for Tables<C, COLUMNS> {
-    type Token = Portable;
+    type Token = C::Token;
     const CONSTANT_TIME: bool = false;
 
     #[inline(always)]
-    fn compress(_: Portable, state: &mut [u8], inputs: &[&[u8]]) {
+    fn compress(token: C::Token, state: &mut [u8], inputs: &[&[u8]]) {
         let state = &mut state[..8 * COLUMNS];
         for block in inputs[0].chunks_exact(8 * COLUMNS) {
             let mut sum = Self::matrix(block);
             add(sum.as_flattened_mut(), state);
-            for permuted in &Self::permute([sum, Self::matrix(block)]) {
+            for permuted in &Self::permute(token, [sum, Self::matrix(block)]) {
                 add(state, permuted.as_flattened());
             }
         }
     }
 
     #[inline(always)]
-    fn output(_: Portable, state: &mut [u8]) {
-        let [permuted] = Self::permute([Self::matrix(state)]);
+    fn output(token: C::Token, state: &mut [u8]) {
+        let [permuted] = Self::permute(token, [Self::matrix(state)]);
         add(state, permuted.as_flattened());
     }
 }

@@ -18,6 +18,8 @@ use crate::cpu::*;
 use crate::engine::{KernelTable, MAX_LANES, Padding, Plan, Spec, kernel, reference};
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
+#[cfg(arm_simd)]
+use crate::simd::{Quad, U32x4};
 use crate::words::state_bytes;
 
 /// The size of a block, and of a chain.
@@ -87,6 +89,10 @@ macro_rules! kernels {
             row!($w, "avx2-x8", Avx2, 8, [820, 1114, 1426], [963, 1296, 1652], words::basic::<U32x8, $w>),
             #[cfg(x86_simd)]
             row!($w, "avx2-shuffle-x8", Avx2, 8, [576, 794, 1025], [698, 952, 1216], sliced::compress::<Ymm<Avx2>, $w>),
+            #[cfg(arm_simd)]
+            kernel!("neon-shuffle", Neon, lanes: 1, cost: const { [[330, 440, 570][$w - 3]] }, shuffled::compress::<Quad<Neon>, { shuffled::LOOK_UP }, $w>),
+            #[cfg(arm_simd)]
+            kernel!("neon-x4", Neon, lanes: 4, cost: const { [[1100, 1480, 1880][$w - 3]] }, words::basic::<U32x4, $w>),
         ])
     };
 }

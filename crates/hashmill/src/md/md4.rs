@@ -33,6 +33,10 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: [355, 390]),
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: [610, 935]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x4", Neon, Md4, U32x4, cost: [400]),
+    #[cfg(aarch64_simd)]
+    lanes!("neon-x12", Neon, Md4, X3<U32x4>, cost: [570]),
 ]);
 
 struct Md4;

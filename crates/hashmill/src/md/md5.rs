@@ -36,6 +36,10 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x48", Avx512, Md5, X3<U32x16>, cost: [810, 890]),
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md5, X4<U32x16>, cost: [955, 1245]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x4", Neon, Md5, U32x4, cost: [660]),
+    #[cfg(aarch64_simd)]
+    lanes!("neon-x12", Neon, Md5, X3<U32x4>, cost: [880]),
 ]);
 
 struct Md5;

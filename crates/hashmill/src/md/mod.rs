@@ -10,6 +10,8 @@ pub(crate) mod md5;
 mod reference;
 pub(crate) mod ripemd;
 pub(crate) mod sha1;
+#[cfg(aarch64_simd)]
+pub(crate) mod sha1_arm;
 #[cfg(x86_simd)]
 pub(crate) mod sha1_ni;
 mod tables;

@@ -1,5 +1,7 @@
 //! SHA-1.
 
+#[cfg(aarch64_simd)]
+use super::sha1_arm::Sha1Arm;
 #[cfg(x86_simd)]
 use super::sha1_ni::Sha1Ni;
 use super::tables::{IV5, SHA1_CONSTANTS};
@@ -35,6 +37,12 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x16", Avx512, Sha1, U32x16, cost: [380, 470]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Sha1, X2<U32x16>, cost: [635, 1030]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x4", Neon, Sha1, U32x4, cost: [680]),
+    #[cfg(aarch64_simd)]
+    kernel!("armv8", ArmSha2, lanes: 1, cost: [125], ticks::run::<ArmSha2, Sha1Arm>),
+    #[cfg(aarch64_simd)]
+    kernel!("armv8-x2", ArmSha2, lanes: 2, cost: [170], ticks::run::<ArmSha2, (Sha1Arm, Sha1Arm)>),
 ]);
 
 struct Sha1;

@@ -1,5 +1,7 @@
 //! SHA-2 (FIPS 180-4). SHA-256 and SHA-512 are one design on two sizes of word.
 
+#[cfg(aarch64_simd)]
+pub(crate) mod arm;
 mod reference;
 pub(crate) mod sha256;
 #[cfg(x86_simd)]

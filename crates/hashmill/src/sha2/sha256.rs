@@ -1,6 +1,8 @@
 //! SHA-256 and SHA-224.
 
 use super::Sha2;
+#[cfg(aarch64_simd)]
+use super::arm::Sha256Arm;
 #[cfg(x86_simd)]
 use super::sha256_ni::Sha256Ni;
 use super::tables::{IV_224, IV_256};
@@ -45,4 +47,10 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x16", Avx512, Sha2<u32>, U32x16, cost: [640, 930]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: [1000, 1850]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x4", Neon, Sha2<u32>, U32x4, cost: [1450]),
+    #[cfg(aarch64_simd)]
+    kernel!("armv8", ArmSha2, lanes: 1, cost: [105], ticks::run::<ArmSha2, Sha256Arm>),
+    #[cfg(aarch64_simd)]
+    kernel!("armv8-x2", ArmSha2, lanes: 2, cost: [170], ticks::run::<ArmSha2, (Sha256Arm, Sha256Arm)>),
 ]);

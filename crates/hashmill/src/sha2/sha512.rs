@@ -37,4 +37,8 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: [750, 1175]),
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: [1200, 2300]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x2", Neon, Sha2<u64>, U64x2, cost: [1800]),
+    #[cfg(aarch64_simd)]
+    crate::engine::kernel!("armv8", ArmSha3, lanes: 1, cost: [300], super::arm::sha512),
 ]);

@@ -6,6 +6,21 @@
 
 #![allow(unsafe_code)]
 
+/// Defines methods that call intrinsics which the register's token proves.
+macro_rules! intrinsics {
+    ($($(#[doc = $doc:literal])* $visible:vis fn $name:ident($this:ident $(, $argument:ident: $type:ty)*) $body:block)*) => {
+        $($(#[doc = $doc])*
+        #[inline(always)]
+        $visible fn $name($this $(, $argument: $type)*) -> Self {
+            // SAFETY: the token in `self` meets the bound of the `impl`, which names the features
+            // of its intrinsics.
+            Self(unsafe { $body }, $this.1)
+        })*
+    };
+}
+
+#[cfg(arm_simd)]
+mod arm;
 mod bytes;
 mod lanes;
 mod pair;
@@ -18,6 +33,8 @@ mod vector;
 #[cfg(x86_simd)]
 pub(crate) mod x86;
 
+#[cfg(arm_simd)]
+pub(crate) use arm::{Double, Quad, U32x4, U64x2};
 pub(crate) use bytes::{Aes, Bytes, Halves, Rijndael};
 pub(crate) use lanes::{Lanes, Logic, Word};
 pub(crate) use pair::{X2, X3, X4};

@@ -6,7 +6,7 @@ use crate::cpu::Token;
 pub(crate) trait Register: Copy {
     type Token: Token;
     const PIECES: usize;
-    /// Whether `xor3`, `select` and `majority` are single instructions.
+    /// Whether `xor3`, `select` and `majority` are as cheap as `and`, or nearly.
     const TERNARY: bool;
 
     fn token(self) -> Self::Token;

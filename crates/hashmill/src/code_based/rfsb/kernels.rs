@@ -6,6 +6,8 @@ use super::{BLOCK, State, horner, oblivious, on_the_fly, reference, shifted_sum}
 use crate::code_based::limbs::Integers;
 use crate::cpu::*;
 use crate::engine::{KernelRow, KernelTable};
+#[cfg(arm_simd)]
+use crate::simd::Quad;
 #[cfg(x86_simd)]
 use crate::simd::x86::{Xmm, Ymm, Zmm};
 
@@ -66,6 +68,8 @@ kernels! {
     "avx2", Avx2, false, cost: [207], with!(Avx2, shifted_sum::compress::<Ymm<Avx2>>);
     #[cfg(x86_simd)]
     "avx512", Avx512, false, cost: [146], with!(Avx512, shifted_sum::compress::<Zmm<Avx512>>);
+    #[cfg(arm_simd)]
+    "neon", Neon, false, cost: [400], with!(Neon, shifted_sum::compress::<Quad<Neon>>);
     "scan", Portable, true, cost: [170000], oblivious::by_scanning;
     "sorting-network", Portable, true, cost: [320000], oblivious::by_sorting;
     #[cfg(x86_simd)]
@@ -74,6 +78,8 @@ kernels! {
     "vaes", Vaes, true, cost: [1300], with!(Vaes, on_the_fly::compress::<Ymm<Vaes>>);
     #[cfg(x86_simd)]
     "vaes512", Vaes512, true, cost: [1060], with!(Vaes512, on_the_fly::compress::<Zmm<Vaes512>>);
+    #[cfg(aarch64_simd)]
+    "armv8", ArmAes, true, cost: [2500], with!(ArmAes, on_the_fly::compress::<Quad<ArmAes>>);
 }
 
 /// Makes each state from the one before it and a block's share.

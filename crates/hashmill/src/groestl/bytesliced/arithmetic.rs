@@ -3,7 +3,9 @@
 use core::marker::PhantomData;
 
 use crate::aes::{REDUCTION, multiply, vperm};
+#[cfg(x86_simd)]
 use crate::cpu::{AesAvx2, Vaes512};
+#[cfg(x86_simd)]
 use crate::simd::x86::{Ymm, Zmm};
 use crate::simd::{Aes, Bytes, Register};
 
@@ -39,11 +41,11 @@ impl<R: Aes, D: Doubling<R>> Arithmetic<R> for AesWith<D> {
 }
 
 /// The S-box by byte shuffles.
-pub(in crate::groestl) struct Vperm;
+pub(in crate::groestl) struct Vperm<D>(PhantomData<D>);
 
-impl<R: Bytes> Arithmetic<R> for Vperm {
+impl<R: Bytes, D: Doubling<R>> Arithmetic<R> for Vperm<D> {
     const SHIFTS_ROWS: bool = false;
-    const ERROR: u8 = multiply(<Shuffle as Doubling<R>>::ERROR, 3);
+    const ERROR: u8 = multiply(D::ERROR, 3);
 
     #[inline(always)]
     fn substitute(bytes: R, key: R) -> R {
@@ -52,13 +54,14 @@ impl<R: Bytes> Arithmetic<R> for Vperm {
 
     #[inline(always)]
     fn combine(fours: R, twos: R, ones: R) -> R {
-        double_and_add::<R, Shuffle>(double_and_add::<R, Shuffle>(fours, twos), ones)
+        double_and_add::<R, D>(double_and_add::<R, D>(fours, twos), ones)
     }
 }
 
 /// The S-box by `aesenclast`, and both products at once by `gf2p8mulb`.
 pub(in crate::groestl) struct FieldProducts;
 
+#[cfg(x86_simd)]
 impl Arithmetic<Zmm<Vaes512>> for FieldProducts {
     const SHIFTS_ROWS: bool = true;
     const ERROR: u8 = 0;
@@ -101,6 +104,7 @@ impl<R: Bytes> Doubling<R> for Compare {
 /// `vpblendvb`.
 pub(in crate::groestl) struct Blend;
 
+#[cfg(x86_simd)]
 impl Doubling<Ymm<AesAvx2>> for Blend {
     #[inline(always)]
     fn reduction(bytes: Ymm<AesAvx2>) -> Ymm<AesAvx2> {
@@ -114,6 +118,7 @@ impl Doubling<Ymm<AesAvx2>> for Blend {
 /// error, and the S-box's key cancels it at no cost.
 pub(in crate::groestl) struct Shuffle;
 
+#[cfg(x86_simd)]
 impl<R: Bytes> Doubling<R> for Shuffle {
     const ERROR: u8 = REDUCTION;
 

@@ -22,6 +22,8 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x16", Avx512, Ripemd0, U32x16, cost: [325, 300]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd0, X2<U32x16>, cost: [430, 620]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x4", Neon, Ripemd0, U32x4, cost: [450]),
 ]);
 
 struct Ripemd0;

@@ -22,6 +22,8 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("avx512-x16", Avx512, Ripemd128, U32x16, cost: [430, 380]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd128, X2<U32x16>, cost: [535, 780]),
+    #[cfg(arm_simd)]
+    lanes!("neon-x4", Neon, Ripemd128, U32x4, cost: [580]),
 ]);
 
 struct Ripemd128;

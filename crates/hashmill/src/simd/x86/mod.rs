@@ -6,19 +6,6 @@ use core::arch::x86_64::*;
 use crate::cpu::{Avx2, Avx512, Sse2};
 use crate::simd::{U32s, U64s};
 
-/// Defines methods that call intrinsics which the register's token proves.
-macro_rules! intrinsics {
-    ($($(#[doc = $doc:literal])* $visible:vis fn $name:ident($this:ident $(, $argument:ident: $type:ty)*) $body:block)*) => {
-        $($(#[doc = $doc])*
-        #[inline(always)]
-        $visible fn $name($this $(, $argument: $type)*) -> Self {
-            // SAFETY: the token in `self` meets the bound of the `impl`, which names the features
-            // of its intrinsics.
-            Self(unsafe { $body }, $this.1)
-        })*
-    };
-}
-
 /// The part of `Register` that differs between widths only in the names of the intrinsics.
 macro_rules! common_operations {
     (

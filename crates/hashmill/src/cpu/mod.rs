@@ -25,6 +25,13 @@ impl Features {
     const VPCLMULQDQ: Self = Self::AVX2.and(Self::PCLMULQDQ).and_bit(11);
     const GFNI: Self = Self::SSE41.and_bit(12);
     const VBMI: Self = Self::AVX512.and_bit(13);
+    const NEON: Self = Self::NONE.and_bit(14);
+    /// With PMULL.
+    const ARM_AES: Self = Self::NEON.and_bit(15);
+    /// SHA-1 and SHA-256.
+    const ARM_SHA2: Self = Self::NEON.and_bit(16);
+    /// With SHA-512.
+    const ARM_SHA3: Self = Self::ARM_SHA2.and_bit(17);
     /// No extension: the maker, which decides what kernels cost.
     const INTEL: Self = Self::NONE.and_bit(30);
 
@@ -39,6 +46,11 @@ impl Features {
     /// The bit of this feature alone, without those that it builds on.
     const fn own_bit(self) -> u32 {
         1 << self.0.ilog2()
+    }
+
+    /// The own bits of those that are paired with `true`.
+    fn bits_of(list: &[(Self, bool)]) -> u32 {
+        list.iter().filter(|(_, counts)| *counts).fold(0, |bits, (each, _)| bits | each.own_bit())
     }
 
     pub(crate) const fn include(self, other: Self) -> bool {
@@ -73,58 +85,14 @@ fn available() -> u32 {
     }
 }
 
-#[cfg(x86_simd)]
-fn detect() -> u32 {
-    use core::arch::x86_64::{__cpuid, __cpuid_count};
-
-    let has = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
-    let (identity, basic) = (__cpuid(0), __cpuid(1).ecx);
-    let extended = (identity.eax >= 7).then(|| __cpuid_count(7, 0));
-    let (ebx, ecx) = extended.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
-    // Wide registers are usable only if the operating system saves them.
-    let saved = if has(basic, &[26, 27]) {
-        let saved: u32;
-        // SAFETY: bits 26 and 27 say that the instruction exists and is switched on.
-        unsafe {
-            core::arch::asm!("xgetbv", in("ecx") 0, out("eax") saved, out("edx") _, options(nomem, nostack))
-        };
-        saved
-    } else {
-        0
-    };
-
-    let found = [
-        (Features::SSE2, true),
-        (Features::SSSE3, has(basic, &[0, 9])),
-        (Features::SSE41, has(basic, &[19])),
-        // The compiler takes AVX to imply SSE4.2, and AVX-512 to imply FMA and F16C.
-        (Features::AVX, has(basic, &[20, 28]) && has(saved, &[1, 2])),
-        (Features::AVX2, has(ebx, &[5])),
-        (Features::BMI, has(ebx, &[3, 8])),
-        (
-            Features::AVX512,
-            has(ebx, &[16, 17, 30, 31]) && has(basic, &[12, 29]) && has(saved, &[5, 6, 7]),
-        ),
-        (Features::SHA, has(ebx, &[29])),
-        (Features::AES, has(basic, &[20, 25])),
-        (Features::PCLMULQDQ, has(basic, &[1])),
-        (Features::VAES, has(ecx, &[9])),
-        (Features::VPCLMULQDQ, has(ecx, &[10])),
-        (Features::GFNI, has(ecx, &[8])),
-        (Features::VBMI, has(ecx, &[1])),
-        (Features::INTEL, identity.ebx.to_le_bytes() == *b"Genu"),
-    ];
-    found.iter().filter(|(_, found)| *found).fold(0, |bits, (each, _)| bits | each.own_bit())
-}
-
-#[cfg(not(x86_simd))]
+#[cfg(not(simd))]
 fn detect() -> u32 {
     0
 }
 
 #[cfg(feature = "std")]
 fn hidden() -> u32 {
-    const NAMES: [(&str, Features); 17] = [
+    const NAMES: [(&str, Features); 22] = [
         ("sse2", Features::SSE2),
         ("ssse3", Features::SSSE3),
         ("sse4.1", Features::SSE41),
@@ -142,13 +110,15 @@ fn hidden() -> u32 {
         ("vaes", Features::VAES),
         ("vpclmulqdq", Features::VPCLMULQDQ),
         ("gfni", Features::GFNI),
+        ("neon", Features::NEON),
+        ("aes", Features::ARM_AES),
+        ("sha", Features::ARM_SHA2),
+        ("sha2", Features::ARM_SHA2),
+        ("sha3", Features::ARM_SHA3),
     ];
     let list = std::env::var("HASHMILL_DISABLE").unwrap_or_default();
     let is_listed = |name| list.split([',', ' ']).any(|each| crate::names::same(each, name));
-    NAMES
-        .iter()
-        .filter(|(name, _)| is_listed(name))
-        .fold(0, |bits, (_, each)| bits | each.own_bit())
+    Features::bits_of(&NAMES.map(|(name, each)| (each, is_listed(name))))
 }
 
 #[cfg(not(feature = "std"))]
@@ -260,31 +230,12 @@ macro_rules! token {
     };
 }
 
+#[cfg(arm_simd)]
+mod arm;
+#[cfg(x86_simd)]
+mod x86;
+
+#[cfg(arm_simd)]
+pub(crate) use arm::*;
 #[cfg(x86_simd)]
 pub(crate) use x86::*;
-
-#[cfg(x86_simd)]
-mod x86 {
-    use super::{Features, Portable, Token, align_stack};
-
-    token!(Sse2: "sse2", SSE2, implies);
-    token!(Ssse3: "ssse3", SSSE3, implies Sse2);
-    token!(Bmi: "bmi1,bmi2", BMI, implies);
-    token!(ShaNi: "sha,sse4.1", SHA, implies Sse2 Ssse3);
-    token!(Avx2: "avx2,bmi1,bmi2", AVX2 & BMI, implies Sse2 Ssse3);
-    token!(Avx512: "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2", AVX512 & BMI, implies Sse2 Ssse3 Avx2);
-
-    // Every CPU that has one of AES and PCLMULQDQ at some width has the other too, and SSE4.2.
-    token!(AesNi: "aes,pclmulqdq,sse4.2", AES & PCLMULQDQ, implies Sse2 Ssse3);
-    token!(AesAvx2: "aes,pclmulqdq,avx2,bmi1,bmi2", AES & PCLMULQDQ & AVX2 & BMI, implies Sse2 Ssse3 Avx2 AesNi);
-    token!(
-        Vaes: "vaes,vpclmulqdq,avx2,bmi1,bmi2",
-        VAES & VPCLMULQDQ & BMI,
-        implies Sse2 Ssse3 Avx2 AesNi AesAvx2
-    );
-    token!(
-        Vaes512: "vaes,vpclmulqdq,gfni,avx512vbmi,avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2",
-        VAES & VPCLMULQDQ & GFNI & VBMI & BMI,
-        implies Sse2 Ssse3 Avx2 Avx512 AesNi AesAvx2 Vaes
-    );
-}

@@ -1,0 +1,66 @@
+//! The features of x86-64, from CPUID.
+
+use core::arch::x86_64::{__cpuid, __cpuid_count};
+
+use super::{Features, Portable, Token, align_stack};
+
+pub(super) fn detect() -> u32 {
+    let has = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
+    let (identity, basic) = (__cpuid(0), __cpuid(1).ecx);
+    let extended = (identity.eax >= 7).then(|| __cpuid_count(7, 0));
+    let (ebx, ecx) = extended.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
+    // Wide registers are usable only if the operating system saves them.
+    let saved = if has(basic, &[26, 27]) {
+        let saved: u32;
+        // SAFETY: bits 26 and 27 say that the instruction exists and is switched on.
+        unsafe {
+            core::arch::asm!("xgetbv", in("ecx") 0, out("eax") saved, out("edx") _, options(nomem, nostack))
+        };
+        saved
+    } else {
+        0
+    };
+
+    Features::bits_of(&[
+        (Features::SSE2, true),
+        (Features::SSSE3, has(basic, &[0, 9])),
+        (Features::SSE41, has(basic, &[19])),
+        // The compiler takes AVX to imply SSE4.2, and AVX-512 to imply FMA and F16C.
+        (Features::AVX, has(basic, &[20, 28]) && has(saved, &[1, 2])),
+        (Features::AVX2, has(ebx, &[5])),
+        (Features::BMI, has(ebx, &[3, 8])),
+        (
+            Features::AVX512,
+            has(ebx, &[16, 17, 30, 31]) && has(basic, &[12, 29]) && has(saved, &[5, 6, 7]),
+        ),
+        (Features::SHA, has(ebx, &[29])),
+        (Features::AES, has(basic, &[20, 25])),
+        (Features::PCLMULQDQ, has(basic, &[1])),
+        (Features::VAES, has(ecx, &[9])),
+        (Features::VPCLMULQDQ, has(ecx, &[10])),
+        (Features::GFNI, has(ecx, &[8])),
+        (Features::VBMI, has(ecx, &[1])),
+        (Features::INTEL, identity.ebx.to_le_bytes() == *b"Genu"),
+    ])
+}
+
+token!(Sse2: "sse2", SSE2, implies);
+token!(Ssse3: "ssse3", SSSE3, implies Sse2);
+token!(Bmi: "bmi1,bmi2", BMI, implies);
+token!(ShaNi: "sha,sse4.1", SHA, implies Sse2 Ssse3);
+token!(Avx2: "avx2,bmi1,bmi2", AVX2 & BMI, implies Sse2 Ssse3);
+token!(Avx512: "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2", AVX512 & BMI, implies Sse2 Ssse3 Avx2);
+
+// Every CPU that has one of AES and PCLMULQDQ at some width has the other too, and SSE4.2.
+token!(AesNi: "aes,pclmulqdq,sse4.2", AES & PCLMULQDQ, implies Sse2 Ssse3);
+token!(AesAvx2: "aes,pclmulqdq,avx2,bmi1,bmi2", AES & PCLMULQDQ & AVX2 & BMI, implies Sse2 Ssse3 Avx2 AesNi);
+token!(
+    Vaes: "vaes,vpclmulqdq,avx2,bmi1,bmi2",
+    VAES & VPCLMULQDQ & BMI,
+    implies Sse2 Ssse3 Avx2 AesNi AesAvx2
+);
+token!(
+    Vaes512: "vaes,vpclmulqdq,gfni,avx512vbmi,avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2",
+    VAES & VPCLMULQDQ & GFNI & VBMI & BMI,
+    implies Sse2 Ssse3 Avx2 Avx512 AesNi AesAvx2 Vaes
+);
