@@ -19,6 +19,12 @@ fn main() {
     for condition in conditions {
         println!("cargo::rustc-cfg={condition}");
     }
+    // A stable compiler does not report ARM's profiles, so the target's name must.
+    println!("cargo::rustc-check-cfg=cfg(cortex_m)");
+    let target = setting("TARGET");
+    if ["thumbv6m", "thumbv7m", "thumbv7em", "thumbv8m"].iter().any(|m| target.starts_with(m)) {
+        println!("cargo::rustc-cfg=cortex_m");
+    }
     // Unrolled but unoptimized, a kernel's stack frame takes megabytes.
     if ["1", "2", "3"].contains(&setting("OPT_LEVEL").as_str()) {
         println!("cargo::rustc-cfg=unrolled");

@@ -127,6 +127,8 @@ pub use catalog::*;
 pub use code_based::rfsb::{self, tree_stream::Rfsb509Tree};
 pub use digest::Digest;
 pub use error::{Error, Name};
+#[cfg(all(feature = "groestl-low-memory", any(cortex_m, doc)))]
+pub use groestl::low_memory as groestl256_low_memory;
 pub use hasher::Hasher;
 pub use kernel::Kernel;
 #[cfg(feature = "alloc")]

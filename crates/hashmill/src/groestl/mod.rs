@@ -13,6 +13,8 @@ mod columns;
 #[cfg(x86_simd)]
 mod gather;
 mod kernels;
+#[cfg(all(feature = "groestl-low-memory", any(cortex_m, doc)))]
+pub mod low_memory;
 mod reference;
 mod tables;
 

@@ -1,0 +1,6 @@
+#![no_std]
+#![no_main]
+
+mod probe;
+
+probe::probe!(Table2k);
