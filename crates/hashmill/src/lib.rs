@@ -40,6 +40,7 @@
 //! | `rfsb` | no | RFSB-509, its tree mode, and the `rfsb` module; needs `alloc` |
 //! | `fsb` | no | FSB, with its table of 266 KiB |
 //! | `all-algorithms` | no | every family |
+//! | `groestl-low-memory` | no | on Cortex-M, the `groestl256_low_memory` module: Grøstl-256 in a few hundred bytes of RAM |
 //! | `nightly-armv7-neon` | no | NEON kernels on 32-bit ARM, where they need a nightly compiler |
 //! | `digest-0-11` | no | the traits of the `digest` crate, and so HMAC, for each type |
 //!
