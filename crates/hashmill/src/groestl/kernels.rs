@@ -52,13 +52,13 @@ pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     row!("gfni-x8", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 8>, cost: [550, 775]),
     #[cfg(arm_simd)]
-    row!("neon-table", Neon, Tables<Double, 8>, cost: [1500]),
+    row!("neon-table", Neon, Tables<Double, 8>, cost: [1385]),
     #[cfg(arm_simd)]
-    row!("neon-bitsliced", Neon, Bitsliced<Quad<Neon>>, cost: [1700]),
+    row!("neon-bitsliced", Neon, Bitsliced<Quad<Neon>>, cost: [815]),
     #[cfg(arm_simd)]
-    row!("neon-vperm", Neon, Together<Quad<Neon>, Vperm<Compare>>, cost: [1600]),
+    row!("neon-vperm", Neon, Together<Quad<Neon>, Vperm<Compare>>, cost: [960]),
     #[cfg(aarch64_simd)]
-    row!("armv8", ArmAes, Together<Quad<ArmAes>, AesWith<Compare>>, cost: [720]),
+    row!("armv8", ArmAes, Together<Quad<ArmAes>, AesWith<Compare>>, cost: [435]),
 ]);
 
 pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
@@ -85,10 +85,11 @@ pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
     row!("gfni-columns", Vaes512, InColumns<2>, cost: [370, 690]),
     #[cfg(x86_simd)]
     row!("gfni-x4", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 16>, cost: [780, 1080]),
+    // On 32-bit ARM, the paper's Table 1 has it at 0.65 of tables in integer registers.
     #[cfg(arm_simd)]
-    row!("neon-table", Neon, Tables<Double, 16>, cost: [4200]),
+    row!("neon-table", Neon, Tables<Double, 16>, cost: const { [if cfg!(aarch64_simd) { 3840 } else { 2140 }] }),
     #[cfg(arm_simd)]
-    row!("neon-vperm", Neon, Apart<Quad<Neon>, Vperm<Compare>, 16>, cost: [4400]),
+    row!("neon-vperm", Neon, Apart<Quad<Neon>, Vperm<Compare>, 16>, cost: [2820]),
     #[cfg(aarch64_simd)]
-    row!("armv8", ArmAes, Apart<Quad<ArmAes>, AesWith<Compare>, 16>, cost: [1900]),
+    row!("armv8", ArmAes, Apart<Quad<ArmAes>, AesWith<Compare>, 16>, cost: [1230]),
 ]);

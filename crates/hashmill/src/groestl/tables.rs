@@ -113,9 +113,12 @@ impl Column for crate::simd::Double {
 
 type Matrix<const COLUMNS: usize> = [[u8; 8]; COLUMNS];
 
+/// By whole columns, for CPUs that have no vectors to add bytes with.
 #[inline(always)]
 fn add(sum: &mut [u8], other: &[u8]) {
-    sum.iter_mut().zip(other).for_each(|(sum, other)| *sum ^= other);
+    for (sum, other) in sum.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0) {
+        *sum = (u64::from_ne_bytes(*sum) ^ u64::from_ne_bytes(*other)).to_ne_bytes();
+    }
 }
 
 pub(super) struct Tables<C, const COLUMNS: usize>(PhantomData<C>);
@@ -140,12 +143,15 @@ impl<C: Column, const COLUMNS: usize> Tables<C, COLUMNS> {
         from: &Matrix<COLUMNS>,
         to: &mut Matrix<COLUMNS>,
     ) {
-        let shifts = &Self::SIZE.shifts[PERMUTATION];
         token.run(
             #[inline(always)]
-            || match const { C::FITS_A_REGISTER } {
-                true => Self::by_source(shifts, token, constants, from, to),
-                false => Self::by_destination(shifts, token, constants, from, to),
+            move || {
+                // Captured from outside, the shifts would no longer be constants.
+                let shifts = &Self::SIZE.shifts[PERMUTATION];
+                match const { C::FITS_A_REGISTER } {
+                    true => Self::by_source(shifts, token, constants, from, to),
+                    false => Self::by_destination(shifts, token, constants, from, to),
+                }
             },
         );
     }

@@ -90,9 +90,11 @@ macro_rules! kernels {
             #[cfg(x86_simd)]
             row!($w, "avx2-shuffle-x8", Avx2, 8, [576, 794, 1025], [698, 952, 1216], sliced::compress::<Ymm<Avx2>, $w>),
             #[cfg(arm_simd)]
-            kernel!("neon-shuffle", Neon, lanes: 1, cost: const { [[330, 440, 570][$w - 3]] }, shuffled::compress::<Quad<Neon>, { shuffled::LOOK_UP }, $w>),
+            kernel!("neon-shuffle", Neon, lanes: 1, cost: const { [[364, 450, 548][$w - 3]] }, shuffled::compress::<Quad<Neon>, { shuffled::LOOK_UP }, $w>),
             #[cfg(arm_simd)]
-            kernel!("neon-x4", Neon, lanes: 4, cost: const { [[1100, 1480, 1880][$w - 3]] }, words::basic::<U32x4, $w>),
+            kernel!("neon-basic", Neon, lanes: 1, cost: const { [[397, 389, 705][$w - 3]] }, quads::basic::<Quad<Neon>, $w>),
+            #[cfg(arm_simd)]
+            kernel!("neon-x4", Neon, lanes: 4, cost: const { [[1212, 1525, 1827][$w - 3]] }, words::basic::<U32x4, $w>),
         ])
     };
 }

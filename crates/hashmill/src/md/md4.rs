@@ -34,9 +34,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: [610, 935]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Md4, U32x4, cost: [400]),
+    lanes!("neon-x4", Neon, Md4, U32x4, cost: [570]),
     #[cfg(aarch64_simd)]
-    lanes!("neon-x12", Neon, Md4, X3<U32x4>, cost: [570]),
+    lanes!("neon-x12", Neon, Md4, X3<U32x4>, cost: [770]),
 ]);
 
 struct Md4;

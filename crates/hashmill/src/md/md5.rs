@@ -37,9 +37,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md5, X4<U32x16>, cost: [955, 1245]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Md5, U32x4, cost: [660]),
+    lanes!("neon-x4", Neon, Md5, U32x4, cost: [830]),
     #[cfg(aarch64_simd)]
-    lanes!("neon-x12", Neon, Md5, X3<U32x4>, cost: [880]),
+    lanes!("neon-x12", Neon, Md5, X3<U32x4>, cost: [1090]),
 ]);
 
 struct Md5;

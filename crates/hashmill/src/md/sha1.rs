@@ -38,11 +38,11 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Sha1, X2<U32x16>, cost: [635, 1030]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Sha1, U32x4, cost: [680]),
+    lanes!("neon-x4", Neon, Sha1, U32x4, cost: [540]),
     #[cfg(aarch64_simd)]
-    kernel!("armv8", ArmSha2, lanes: 1, cost: [125], ticks::run::<ArmSha2, Sha1Arm>),
+    kernel!("armv8", ArmSha2, lanes: 1, cost: [104], ticks::run::<ArmSha2, Sha1Arm>),
     #[cfg(aarch64_simd)]
-    kernel!("armv8-x2", ArmSha2, lanes: 2, cost: [170], ticks::run::<ArmSha2, (Sha1Arm, Sha1Arm)>),
+    kernel!("armv8-x2", ArmSha2, lanes: 2, cost: [122], ticks::run::<ArmSha2, (Sha1Arm, Sha1Arm)>),
 ]);
 
 struct Sha1;

@@ -49,6 +49,18 @@ impl Ticks<ArmSha2> for Sha256Arm {
     }
 }
 
+/// One stream needs no offsets, and so no bounds check for each block.
+#[inline(always)]
+pub(super) fn sha256(token: ArmSha2, state: &mut [u8], inputs: &[&[u8]]) {
+    let mut stream = Sha256Arm::load(token, state);
+    for block in inputs[0].as_chunks::<64>().0 {
+        stream.start(&[block], 0);
+        unroll!(quad in 0..16 { stream.tick(quad) });
+        stream.end();
+    }
+    stream.store(state);
+}
+
 #[inline(always)]
 pub(super) fn sha512(token: ArmSha3, state_bytes: &mut [u8], inputs: &[&[u8]]) {
     const CONSTANTS: &[u8] = state_bytes!(u64, to_le_bytes, u64::CONSTANTS);

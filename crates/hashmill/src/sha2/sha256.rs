@@ -48,9 +48,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: [1000, 1850]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Sha2<u32>, U32x4, cost: [1450]),
+    lanes!("neon-x4", Neon, Sha2<u32>, U32x4, cost: [1470]),
     #[cfg(aarch64_simd)]
-    kernel!("armv8", ArmSha2, lanes: 1, cost: [105], ticks::run::<ArmSha2, Sha256Arm>),
+    kernel!("armv8", ArmSha2, lanes: 1, cost: [98], super::arm::sha256),
     #[cfg(aarch64_simd)]
-    kernel!("armv8-x2", ArmSha2, lanes: 2, cost: [170], ticks::run::<ArmSha2, (Sha256Arm, Sha256Arm)>),
+    kernel!("armv8-x2", ArmSha2, lanes: 2, cost: [113], ticks::run::<ArmSha2, (Sha256Arm, Sha256Arm)>),
 ]);

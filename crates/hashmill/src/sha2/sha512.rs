@@ -38,7 +38,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: [1200, 2300]),
     #[cfg(arm_simd)]
-    lanes!("neon-x2", Neon, Sha2<u64>, U64x2, cost: [1800]),
+    lanes!("neon-x2", Neon, Sha2<u64>, U64x2, cost: [1790]),
     #[cfg(aarch64_simd)]
-    crate::engine::kernel!("armv8", ArmSha3, lanes: 1, cost: [300], super::arm::sha512),
+    crate::engine::kernel!("armv8", ArmSha3, lanes: 1, cost: [230], super::arm::sha512),
 ]);

@@ -69,7 +69,7 @@ kernels! {
     #[cfg(x86_simd)]
     "avx512", Avx512, false, cost: [146], with!(Avx512, shifted_sum::compress::<Zmm<Avx512>>);
     #[cfg(arm_simd)]
-    "neon", Neon, false, cost: [400], with!(Neon, shifted_sum::compress::<Quad<Neon>>);
+    "neon", Neon, false, cost: [495], with!(Neon, shifted_sum::compress::<Quad<Neon>>);
     "scan", Portable, true, cost: [170000], oblivious::by_scanning;
     "sorting-network", Portable, true, cost: [320000], oblivious::by_sorting;
     #[cfg(x86_simd)]
@@ -79,7 +79,7 @@ kernels! {
     #[cfg(x86_simd)]
     "vaes512", Vaes512, true, cost: [1060], with!(Vaes512, on_the_fly::compress::<Zmm<Vaes512>>);
     #[cfg(aarch64_simd)]
-    "armv8", ArmAes, true, cost: [2500], with!(ArmAes, on_the_fly::compress::<Quad<ArmAes>>);
+    "armv8", ArmAes, true, cost: [6500], with!(ArmAes, on_the_fly::compress::<Quad<ArmAes>>);
 }
 
 /// Makes each state from the one before it and a block's share.

@@ -23,7 +23,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd0, X2<U32x16>, cost: [430, 620]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Ripemd0, U32x4, cost: [450]),
+    lanes!("neon-x4", Neon, Ripemd0, U32x4, cost: [505]),
 ]);
 
 struct Ripemd0;

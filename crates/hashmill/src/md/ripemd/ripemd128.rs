@@ -23,7 +23,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd128, X2<U32x16>, cost: [535, 780]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Ripemd128, U32x4, cost: [580]),
+    lanes!("neon-x4", Neon, Ripemd128, U32x4, cost: [645]),
 ]);
 
 struct Ripemd128;

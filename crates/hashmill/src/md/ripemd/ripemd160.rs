@@ -25,7 +25,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd160, X2<U32x16>, cost: [785, 1280]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Ripemd160, U32x4, cost: [900]),
+    lanes!("neon-x4", Neon, Ripemd160, U32x4, cost: [850]),
 ]);
 
 struct Ripemd160;

@@ -24,7 +24,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd256, X2<U32x16>, cost: [540, 785]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Ripemd256, U32x4, cost: [580]),
+    lanes!("neon-x4", Neon, Ripemd256, U32x4, cost: [665]),
 ]);
 
 struct Ripemd256;

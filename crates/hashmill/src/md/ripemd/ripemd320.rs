@@ -24,7 +24,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd320, X2<U32x16>, cost: [850, 1290]),
     #[cfg(arm_simd)]
-    lanes!("neon-x4", Neon, Ripemd320, U32x4, cost: [900]),
+    lanes!("neon-x4", Neon, Ripemd320, U32x4, cost: [875]),
 ]);
 
 struct Ripemd320;

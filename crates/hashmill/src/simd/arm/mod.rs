@@ -33,6 +33,7 @@ pub(crate) type U64x2 = U64s<Quad<Neon>>;
 macro_rules! zip {
     ($name:ident, $words:ty, $intrinsic:ident) => {
         #[inline(always)]
+        #[allow(clippy::useless_transmute, reason = "for one use, the words are bytes")]
         fn $name(self, other: Self) -> [Self; 2] {
             // SAFETY: the token in `self` proves NEON, and all vectors are plain bytes.
             unsafe {
