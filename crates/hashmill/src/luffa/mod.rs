@@ -89,6 +89,8 @@ macro_rules! kernels {
             row!($w, "avx2-x8", Avx2, 8, [820, 1114, 1426], [963, 1296, 1652], words::basic::<U32x8, $w>),
             #[cfg(x86_simd)]
             row!($w, "avx2-shuffle-x8", Avx2, 8, [576, 794, 1025], [698, 952, 1216], sliced::compress::<Ymm<Avx2>, $w>),
+            #[cfg(x86_simd)]
+            kernel!("avx512-x16", Avx512, lanes: 16, cost: const { [[832, 1108, 1433][$w - 3]] }, words::basic::<U32x16, $w>),
             #[cfg(arm_simd)]
             kernel!("neon-shuffle", Neon, lanes: 1, cost: const { [[364, 450, 548][$w - 3]] }, shuffled::compress::<Quad<Neon>, { shuffled::LOOK_UP }, $w>),
             #[cfg(arm_simd)]

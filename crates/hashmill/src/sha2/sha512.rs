@@ -27,8 +27,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("portable", Portable, Sha2<u64>, u64, cost: [790, 940]),
     #[cfg(x86_simd)]
     vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: [655, 750]),
+    // Level with `avx2`, and by llvm-mca behind it on Zen 4, so it is priced not to be the default.
     #[cfg(x86_simd)]
-    vector_schedule!("avx512", Avx512, Sha2<u64>, U64s<Ymm<Avx512>>, cost: [480, 730]),
+    vector_schedule!("avx512", Avx512, Sha2<u64>, U64s<Ymm<Avx512>>, cost: [660, 755]),
     #[cfg(x86_simd)]
     lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: [1350, 1950]),
     #[cfg(x86_simd)]
