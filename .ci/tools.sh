@@ -23,13 +23,17 @@ apt_install() {
 
 need_system_tools() {
     local missing=() pair
-    # Each is program:package. The last four serve the lab's comparison.
-    for pair in cc:build-essential objdump:binutils git:git python3:python3 valgrind:valgrind \
-        openssl:openssl rhash:rhash hashdeep:hashdeep time:time; do
+    # Each is program:package.
+    for pair in c++:build-essential make:make pkg-config:pkg-config objdump:binutils git:git \
+        python3:python3 valgrind:valgrind script:bsdutils \
+        openssl:openssl rhash:rhash hashdeep:hashdeep time:time \
+        qemu-x86_64:qemu-user qemu-system-arm:qemu-system-arm; do
         type -P "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
     done
-    if [[ $(uname -m) == x86_64 && ! -e /usr/include/intel-ipsec-mb.h ]]; then
-        missing+=(libipsec-mb-dev)
+    python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+    if [[ $(uname -m) == x86_64 ]]; then
+        [[ -e /usr/include/intel-ipsec-mb.h ]] || missing+=(libipsec-mb-dev)
+        have bochs || missing+=(bochs bochsbios bochs-term vgabios)
     fi
     ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
 }
@@ -56,14 +60,4 @@ need_rust() {
         rustup component add rustfmt clippy
     fi
     rustc --version
-}
-
-need_python_linters() {
-    PATH=$PATH:$tools/python/bin
-    if have ruff && have mypy; then
-        return
-    fi
-    python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
-    python3 -m venv "$tools/python"
-    "$tools/python/bin/pip" install --quiet ruff mypy
 }
