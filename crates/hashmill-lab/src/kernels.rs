@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::system::{self, Cpus};
 use crate::timing::{self, Speed};
-use crate::{clock, table, units};
+use crate::{table, units};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -52,7 +52,7 @@ struct KernelSpeeds {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    ensure!(clock::IS_SUPPORTED, "counting cycles needs an x86-64 or AArch64 CPU");
+    timing::ensure_clock()?;
     let algorithms = match options.algorithms.as_slice() {
         [] => Algorithm::ALL,
         named => named,

@@ -6,6 +6,9 @@ mod compare;
 mod constant_time;
 mod kernels;
 mod messages;
+mod papers;
+mod progress;
+mod report;
 mod rfsb;
 mod sheet;
 mod system;
@@ -26,6 +29,12 @@ enum Subcommand {
     Kernels(kernels::Options),
     /// Run hashmill beside other tools and libraries, and check that the digests agree
     Compare(compare::Options),
+    /// Measure the results tables of the five papers, and print them beside the papers' own
+    Papers(papers::Options),
+    /// Write those tables, and plots of speed, as an HTML page and as JSON
+    Report(report::Options),
+    #[command(hide = true)]
+    Profiled(papers::profile::Options),
     /// Predict each AES construction's speed from its cipher calls, and measure it
     Aes(aes::Options),
     /// Estimate what known attacks on RFSB cost
@@ -44,6 +53,9 @@ fn main() -> ExitCode {
     let outcome = match subcommand {
         Subcommand::Kernels(options) => kernels::run(&options),
         Subcommand::Compare(options) => compare::run(&options),
+        Subcommand::Papers(options) => papers::run(&options),
+        Subcommand::Report(options) => report::run(&options),
+        Subcommand::Profiled(options) => papers::profile::run(&options),
         Subcommand::Aes(options) => aes::run(&options),
         Subcommand::RfsbSecurity(options) => rfsb::security::run(&options),
         Subcommand::RfsbBatch(options) => rfsb::batch::run(&options),

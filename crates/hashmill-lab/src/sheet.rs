@@ -34,6 +34,20 @@ impl Sheet {
         self.rows.push(row.into_iter().collect());
     }
 
+    /// A row of our figures, each followed by the paper's.
+    pub fn push_pairs(
+        &mut self,
+        name: &str,
+        pairs: impl IntoIterator<Item = (impl Into<Cell>, impl Into<Cell>)>,
+    ) {
+        let cells = pairs.into_iter().flat_map(|(ours, theirs)| [ours.into(), theirs.into()]);
+        self.push([name.into()].into_iter().chain(cells));
+    }
+
+    pub fn skipped(title: &str, reason: &str) -> Self {
+        Self::new(title, &[]).note(&format!("Skipped: {reason}."))
+    }
+
     pub fn note(mut self, note: &str) -> Self {
         self.notes.push(note.into());
         self

@@ -25,6 +25,11 @@ pub struct Speed {
     pub gigahertz: f64,
 }
 
+pub fn ensure_clock() -> Result<()> {
+    ensure!(clock::IS_SUPPORTED, "counting cycles needs an x86-64 or AArch64 CPU");
+    Ok(())
+}
+
 /// Lets the kernels take turns on messages of one size, and keeps each one's best sample.
 pub fn kernels(kernels: &[Kernel], size: usize, budget: Duration) -> Result<Vec<Speed>> {
     let algorithm = kernels[0].algorithm();

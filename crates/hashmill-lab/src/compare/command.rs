@@ -41,7 +41,7 @@ impl<'a> Job<'a> {
 
     /// hashmill with as many threads as `cpus`, confined to that many.
     pub fn hashmill(self, cpus: usize) -> Result<Run<'a>> {
-        let tool = Tool::hashmill(self.lab.hashmill()?, self.algorithms, cpus);
+        let tool = Tool::hashmill(self.lab.options.hashmill()?, self.algorithms, cpus);
         Ok(Run { cpus, ..self.run(tool) })
     }
 

@@ -17,13 +17,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::data::Data;
 use self::groups::{Case, GROUPS};
 use self::report::{Report, Row};
+use crate::progress::Steps;
 use crate::system::Cpus;
 use crate::table;
 
@@ -67,13 +67,13 @@ pub struct Lab<'a> {
     options: &'a Options,
     cpus: Cpus,
     data: Data,
-    progress: ProgressBar,
+    progress: Steps,
 }
 
-impl Lab<'_> {
+impl Options {
     fn hashmill(&self) -> Result<PathBuf> {
         let beside = format!("hashmill{}", env::consts::EXE_SUFFIX);
-        let path = match &self.options.hashmill {
+        let path = match &self.hashmill {
             Some(path) => path::absolute(path)?,
             None => env::current_exe()?.with_file_name(beside),
         };
@@ -94,37 +94,7 @@ fn stop_if_interrupted() -> Result<()> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let cases = select(options)?;
-    signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&INTERRUPTED))?;
-    let progress = ProgressBar::new(cases.len() as u64)
-        .with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {elapsed} {wide_msg}")?)
-        .with_finish(ProgressFinish::AndClear);
-    let lab = Lab {
-        options,
-        cpus: Cpus::allowed()?,
-        data: Data::new(options.data.as_deref(), options.small)?,
-        progress,
-    };
-    if cases.iter().any(|(_, case)| case.needs_command) {
-        lab.hashmill()?;
-    }
-
-    let mut report = Report::new(options.rounds.get(), options.small);
-    for (index, (group, case)) in cases.iter().enumerate() {
-        let title = title(group, case);
-        if lab.progress.is_hidden() {
-            eprintln!("[{}/{}] {title}", index + 1, cases.len());
-        }
-        lab.progress.set_message(title);
-        lab.cpus.pin(1)?;
-        let outcome = (case.run)(&lab);
-        stop_if_interrupted()?;
-        let target = case.target.filter(|_| !options.small);
-        report.rows.push(Row::new(group, &case.name, target, outcome));
-        lab.progress.inc(1);
-    }
-    lab.progress.finish_and_clear();
-
+    let report = race_all(options, &select(options)?)?;
     let mut out = io::stdout().lock();
     if options.json {
         table::write_json(&mut out, &report)?;
@@ -132,8 +102,69 @@ pub fn run(options: &Options) -> Result<()> {
         report.print(&mut out)?;
     }
     let failures = report.rows.iter().filter(|row| row.failure.is_some()).count();
-    ensure!(failures == 0, "{failures} of {} cases failed", cases.len());
+    ensure!(failures == 0, "{failures} of {} cases failed", report.rows.len());
     Ok(())
+}
+
+/// Each case's name and ratio, and notes on what was skipped.
+type Ratios = (Vec<(String, f64)>, Vec<String>);
+
+/// The few cases that most users meet.
+pub fn headline(small: bool) -> Result<Ratios> {
+    const CASES: [&str; 5] = [
+        "commands: md5,",
+        "commands: sha256, one",
+        "commands: sha256, 2",
+        "commands: md5+sha1+sha256, one",
+        "libraries:",
+    ];
+    let options = Options {
+        groups: Vec::new(),
+        only: Vec::new(),
+        rounds: NonZeroUsize::MIN.saturating_add(1),
+        tree: None,
+        data: None,
+        hashmill: None,
+        small,
+        json: false,
+    };
+    let (mut cases, mut notes) = (select(&options)?, Vec::new());
+    cases.retain(|(group, case)| CASES.iter().any(|start| title(group, case).starts_with(start)));
+    if let Err(error) = options.hashmill() {
+        notes.push(format!("skipped whole commands: {error}"));
+        cases.retain(|(_, case)| !case.needs_command);
+    }
+    let report = race_all(&options, &cases)?;
+    if let Some(failure) = report.rows.iter().find_map(|row| row.failure.as_ref()) {
+        bail!("{failure}");
+    }
+    notes.extend(report.rows.iter().flat_map(|row| row.outcome.notes.clone()));
+    notes.sort();
+    notes.dedup();
+    Ok((report.rows.into_iter().filter_map(|row| Some((row.case, row.ratio?))).collect(), notes))
+}
+
+fn race_all(options: &Options, cases: &[(&'static str, Case)]) -> Result<Report> {
+    signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&INTERRUPTED))?;
+    if cases.iter().any(|(_, case)| case.needs_command) {
+        options.hashmill()?;
+    }
+    let lab = Lab {
+        options,
+        cpus: Cpus::allowed()?,
+        data: Data::new(options.data.as_deref(), options.small)?,
+        progress: Steps::new(cases.len())?,
+    };
+    let mut report = Report::new(options.rounds.get(), options.small);
+    for (group, case) in cases {
+        lab.progress.begin(&title(group, case));
+        lab.cpus.pin(1)?;
+        let outcome = (case.run)(&lab);
+        stop_if_interrupted()?;
+        let target = case.target.filter(|_| !options.small);
+        report.rows.push(Row::new(group, &case.name, target, outcome));
+    }
+    Ok(report)
 }
 
 fn title(group: &str, case: &Case) -> String {

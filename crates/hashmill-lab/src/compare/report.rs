@@ -21,10 +21,10 @@ pub enum Target {
 #[derive(Serialize)]
 pub struct Row {
     group: &'static str,
-    case: String,
+    pub case: String,
     #[serde(flatten)]
-    outcome: Outcome,
-    ratio: Option<f64>,
+    pub outcome: Outcome,
+    pub ratio: Option<f64>,
     target: Option<Target>,
     met: Option<bool>,
     pub failure: Option<String>,

@@ -26,6 +26,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    timing::ensure_clock()?;
     Cpus::allowed()?.pin(1)?;
     Ok(sheet::print(&mut io::stdout().lock(), &[sheet()?], options.json)?)
 }

@@ -52,7 +52,7 @@ fn cases() -> Vec<Case> {
 
 fn hashmill(lab: &Lab, options: &str) -> Result<Tool> {
     let tool = Tool::new("hashmill", &format!("-j 1 {options}"), Format::Gnu, b"");
-    Ok(tool.at(lab.hashmill()?))
+    Ok(tool.at(lab.options.hashmill()?))
 }
 
 fn hash(job: Job) -> Result<Outcome> {

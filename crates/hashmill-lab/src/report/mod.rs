@@ -1,0 +1,174 @@
+//! `hashmill-lab report`: the papers' tables and plots of speed, as one HTML page and as JSON.
+
+mod html;
+mod plot;
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use hashmill::{Algorithm, Kernel};
+use serde::Serialize;
+
+use self::plot::{Bar, Curve, Plot};
+use crate::papers::{PAPERS, Results};
+use crate::progress::Steps;
+use crate::system::{self, Cpus};
+use crate::units::KIB;
+use crate::{compare, table, timing};
+
+const SIZES: [usize; 7] = [16, 64, 256, KIB, 4 * KIB, 16 * KIB, 64 * KIB];
+const LONG: usize = 16 * KIB;
+const UNIT: &str = "cycles per byte";
+
+const FAMILIES: [(&str, &[&str]); 6] = [
+    ("The MD4 family", &["md4", "md5", "sha1", "ripemd128", "ripemd160"]),
+    ("SHA-2", &["sha256", "sha512", "sha256d", "hash160"]),
+    ("Grøstl", &["groestl256", "groestl512"]),
+    ("Luffa", &["luffa256", "luffa384", "luffa512"]),
+    ("RFSB and FSB", &["rfsb509", "rfsb509-tree", "fsb256"]),
+    (
+        "Hashes built on AES",
+        &["mjh-double", "dm-rijndael256", "hirose", "knudsen-preneel", "lp231"],
+    ),
+];
+
+const MANY_KERNELS: [&str; 8] =
+    ["md5", "sha1", "sha256", "groestl256", "groestl512", "luffa256", "rfsb509", "mjh-double"];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The folder for report.html and report.json
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Milliseconds of sampling for each figure
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    millis: u32,
+    /// Race the peers on a hundredth of the files, which says little about speed
+    #[arg(long)]
+    small: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    cpu: String,
+    sections: Vec<Section>,
+    papers: Vec<Results>,
+}
+
+#[derive(Serialize)]
+struct Section {
+    title: &'static str,
+    notes: Vec<String>,
+    plots: Vec<Plot>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    timing::ensure_clock()?;
+    let folder = &options.output;
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let budget = Duration::from_millis(options.millis.into());
+
+    let mut report = Report { cpu: system::cpu_name(), sections: Vec::new(), papers: Vec::new() };
+    Cpus::allowed()?.pin(1)?;
+    let steps = Steps::new(PAPERS.len() + 3)?;
+    for paper in &PAPERS {
+        steps.begin(paper.name);
+        report.papers.push(paper.repeat(budget)?);
+    }
+    for (title, note, measure) in [
+        (
+            "Speed against message size",
+            "One message at a time, padding included.",
+            by_size as fn(_) -> _,
+        ),
+        ("Lanes against one stream", "Messages of 16 KiB.", lanes),
+        (
+            "Kernel against kernel",
+            "Messages of 16 KiB. The defaults are marked; kernels that are 20 times slower are left out.",
+            by_kernel,
+        ),
+    ] {
+        steps.begin(title);
+        report.sections.push(Section { title, notes: vec![note.into()], plots: measure(budget)? });
+    }
+    drop(steps);
+    report.sections.insert(0, peers(options.small)?);
+
+    let (page, data) = (folder.join("report.html"), folder.join("report.json"));
+    fs::write(&page, html::page(&report)).with_context(|| page.display().to_string())?;
+    let saved = File::create(&data).and_then(|mut file| table::write_json(&mut file, &report));
+    saved.with_context(|| data.display().to_string())?;
+    eprintln!("wrote {} and {}", page.display(), data.display());
+    Ok(())
+}
+
+fn default_kernel(algorithm: Algorithm, is_default: fn(Kernel) -> bool) -> Result<Kernel> {
+    algorithm.kernels().find(|&kernel| is_default(kernel)).context("no default kernel")
+}
+
+fn by_size(budget: Duration) -> Result<Vec<Plot>> {
+    let curve = |name: &&str| {
+        let kernel = default_kernel(name.parse()?, Kernel::is_default_for_one)?;
+        let point =
+            |&size| Ok((size, timing::kernels(&[kernel], size, budget / 4)?[0].cycles_per_byte));
+        Ok(Curve { label: (*name).into(), points: SIZES.iter().map(point).collect::<Result<_>>()? })
+    };
+    let plot = |(title, names): &(&str, &[&str])| {
+        Ok(Plot::Curves {
+            title: (*title).into(),
+            unit: UNIT,
+            curves: names.iter().map(curve).collect::<Result<_>>()?,
+        })
+    };
+    FAMILIES.iter().map(plot).collect()
+}
+
+fn lanes(budget: Duration) -> Result<Vec<Plot>> {
+    let mut bars = Vec::new();
+    for name in FAMILIES.iter().flat_map(|(_, names)| *names) {
+        let one = default_kernel(name.parse()?, Kernel::is_default_for_one)?;
+        let many = default_kernel(name.parse()?, Kernel::is_default_for_many)?;
+        if many.lanes() > 1 {
+            let speeds = timing::kernels(&[one, many], LONG, budget)?;
+            let value = speeds[0].cycles_per_byte / speeds[1].cycles_per_byte;
+            bars.push(Bar { label: format!("{name}, {many}"), value, is_marked: true });
+        }
+    }
+    Ok(vec![Plot::Bars { title: "Lanes".into(), unit: "times the speed of one stream", bars }])
+}
+
+fn by_kernel(budget: Duration) -> Result<Vec<Plot>> {
+    let plot = |name: &&str| {
+        let kernels: Vec<_> =
+            name.parse::<Algorithm>()?.kernels().filter(|kernel| kernel.is_available()).collect();
+        let speeds = timing::kernels(&kernels, LONG, 2 * budget)?;
+        let singles = kernels.iter().zip(&speeds).filter(|(kernel, _)| kernel.lanes() == 1);
+        let limit =
+            20.0 * singles.map(|(_, speed)| speed.cycles_per_byte).fold(f64::INFINITY, f64::min);
+        let bars = kernels.iter().zip(&speeds).map(|(kernel, speed)| Bar {
+            label: kernel.name().into(),
+            value: speed.cycles_per_byte,
+            is_marked: kernel.is_default_for_one() || kernel.is_default_for_many(),
+        });
+        Ok(Plot::Bars {
+            title: (*name).into(),
+            unit: UNIT,
+            bars: bars.filter(|bar| bar.value < limit).collect(),
+        })
+    };
+    MANY_KERNELS.iter().map(plot).collect()
+}
+
+fn peers(small: bool) -> Result<Section> {
+    let (ratios, notes) = compare::headline(small)?;
+    let bars =
+        ratios.into_iter().map(|(label, value)| Bar { label, value, is_marked: value >= 1.0 });
+    let plot = Plot::Bars {
+        title: "One core, warm cache".into(),
+        unit: "times the speed of the fastest peer",
+        bars: bars.collect(),
+    };
+    Ok(Section { title: "hashmill against its peers", notes, plots: vec![plot] })
+}
