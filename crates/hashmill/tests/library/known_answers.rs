@@ -29,18 +29,16 @@ fn rows(table: &str) -> impl Iterator<Item = (Algorithm, &str, &str)> {
 }
 
 fn check(algorithm: Algorithm, message: &[u8], digest: &str) {
-    assert_eq!(
-        reference(algorithm, message).to_string(),
-        digest,
-        "{algorithm}, {} bytes",
-        message.len()
-    );
-    assert_eq!(
-        algorithm.digest(message).to_string(),
-        digest,
-        "{algorithm}, {} bytes",
-        message.len()
-    );
+    let length = message.len();
+    assert_eq!(algorithm.digest(message).to_string(), digest, "{algorithm}, {length} bytes");
+    // Some references take thousands of cycles for a byte. Three leaves of a tree are enough.
+    if length <= 8193 {
+        assert_eq!(
+            reference(algorithm, message).to_string(),
+            digest,
+            "{algorithm}, {length} bytes"
+        );
+    }
 }
 
 #[test]
