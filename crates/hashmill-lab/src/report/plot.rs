@@ -62,7 +62,7 @@ fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
 /// The height, and the shapes.
 fn draw_bars(bars: &[Bar]) -> (f64, String) {
     let left =
-        14.0 + 6.2 * bars.iter().map(|bar| bar.label.chars().count()).max().unwrap_or(0) as f64;
+        14.0 + 7.2 * bars.iter().map(|bar| bar.label.chars().count()).max().unwrap_or(0) as f64;
     let scale =
         (WIDTH - left - 50.0) / bars.iter().map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
     let (mut top, mut shapes) = (26.0, String::new());
