@@ -22,7 +22,7 @@ impl Draft {
         if path.metadata().ok().is_none_or(|target| target.is_file()) {
             signals::watch(&draft.0);
         }
-        let is_self = slot.insert(AtomicFile::create(path)?).self_test();
+        let is_self = slot.insert(AtomicFile::create(path)?).own_path_matcher();
         drop(slot);
         Ok((draft, is_self))
     }

@@ -57,7 +57,7 @@ impl AtomicFile {
     }
 
     /// [`is_self`](Self::is_self) as a function that can be used while the file is being written.
-    pub fn self_test(&self) -> impl Fn(&Path) -> bool + Clone + Send + Sync + use<> {
+    pub fn own_path_matcher(&self) -> impl Fn(&Path) -> bool + Clone + Send + Sync + use<> {
         let target = self.target.clone();
         move |path| target.is_self(path)
     }

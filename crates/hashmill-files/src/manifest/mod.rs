@@ -31,7 +31,7 @@ pub use atomic_file::AtomicFile;
 pub(crate) use atomic_file::Target;
 pub(crate) use item::Reading;
 pub use item::{Damage, Entry, Error, Item, Notice};
-pub use names::respellings;
+pub(crate) use names::respellings;
 pub use reader::Reader;
 pub use writer::Writer;
 

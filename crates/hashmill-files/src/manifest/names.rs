@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The other spellings of a listed name, to be tried in order if it does not exist: with slashes
 /// for backslashes, and in Unicode's composed and decomposed forms.
-pub fn respellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn respellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let written = path.as_os_str().as_encoded_bytes();
     let mut spellings = Vec::new();
     if !written.is_ascii() || written.contains(&b'\\') {

@@ -67,19 +67,19 @@ impl<'a> Reader<'a> {
     }
 
     /// The digest columns of the latest hashdeep header; `None` for an unknown algorithm.
-    pub fn columns(&self) -> Vec<Option<Method>> {
+    pub(crate) fn columns(&self) -> Vec<Option<Method>> {
         let headings = self.parser.hashdeep_columns.as_deref().unwrap_or_default();
         headings.iter().map(|heading| method_of(heading)).collect()
     }
 
     /// Whether what has been read is bytes or UTF-8 without armour, so that lines may be appended.
-    pub fn is_appendable(&self) -> bool {
+    pub(crate) fn is_appendable(&self) -> bool {
         self.parser.armour == Armour::None
             && self.lines.as_ref().is_some_and(|lines| !lines.is_transcoded)
     }
 
     /// Whether the lines end in NUL, as with `-z`. Known once an item has been asked for.
-    pub fn is_zero_ended(&self) -> bool {
+    pub(crate) fn is_zero_ended(&self) -> bool {
         self.lines.as_ref().is_some_and(|lines| lines.is_zero_ended)
     }
 
