@@ -40,6 +40,12 @@ impl Checksum {
         Some(Self { bytes, len: pairs.len() as u8, parts })
     }
 
+    pub(crate) fn of_digest(digest: &[u8]) -> Self {
+        let mut bytes = [0; CAPACITY];
+        bytes[..digest.len()].copy_from_slice(digest);
+        Self { bytes, len: digest.len() as u8, parts: None }
+    }
+
     pub(crate) fn multipart(digest: Digest, parts: NonZeroU32) -> Self {
         Self { parts: Some(parts), ..digest.into() }
     }
@@ -57,9 +63,7 @@ impl Checksum {
 
 impl From<Digest> for Checksum {
     fn from(digest: Digest) -> Self {
-        let mut bytes = [0; CAPACITY];
-        bytes[..digest.len()].copy_from_slice(&digest);
-        Self { bytes, len: digest.len() as u8, parts: None }
+        Self::of_digest(&digest)
     }
 }
 

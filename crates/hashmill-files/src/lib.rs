@@ -27,6 +27,7 @@
 mod audit;
 mod backlog;
 mod bag;
+mod batch;
 mod board;
 mod checksum;
 mod event;

@@ -7,8 +7,8 @@ use std::num::NonZeroUsize;
 const MOST_THREADS: usize = 64;
 /// The read buffers of all threads together.
 const ALL_BUFFERS: usize = 12 << 20;
-/// Pieces of 64 KiB in the widest lanes: more system calls cost more than leaving the L2 cache.
-const LARGEST_BUFFER: usize = 4 << 20;
+/// Room for a whole piece in each of the widest lanes.
+const LARGEST_BUFFER: usize = 64 * LANE_PIECE;
 /// Left for the walk, standard input and the caller.
 const SPARE_DESCRIPTORS: usize = 8;
 /// A thread's open folder, and the short file or step of a long path that it has open.
@@ -22,6 +22,9 @@ pub(crate) const SHORT: usize = 16 << 10;
 pub(crate) const BATCH: usize = 512 << 10;
 /// The most that is read of a long file at once.
 pub(crate) const PIECE: usize = 128 << 10;
+/// The same, among other files. Larger pieces leave the caches before they are hashed, and smaller
+/// ones cost in system calls what they gain.
+pub(crate) const LANE_PIECE: usize = 64 << 10;
 /// Lies between pieces, so that lanes do not compete for the same cache sets. A file's last piece
 /// may reach one byte into it.
 pub(crate) const GAP: usize = 64;

@@ -1,6 +1,6 @@
 //! Long files, a piece of each at a time.
 
-use crate::limits::{GAP, PIECE};
+use crate::limits::{GAP, LANE_PIECE, PIECE};
 use crate::long_file::{Extent, LongFile, State};
 use crate::reader::Piece;
 use crate::split::{PartSum, Split};
@@ -13,7 +13,8 @@ impl Worker<'_, '_> {
     /// Reads one piece of each long file in hand, and hashes the pieces side by side.
     pub(crate) fn round(&mut self) {
         let share = self.board.limits.buffer / self.hand.held.len();
-        let piece_len = PIECE.min(1 << share.ilog2());
+        let most = if self.hand.held.len() == 1 { PIECE } else { LANE_PIECE };
+        let piece_len = most.min(1 << share.ilog2());
         let pieces = self.read_pieces(piece_len);
 
         let rooms = self.hand.held.iter_mut().zip(self.buffer.bytes().chunks(piece_len + GAP));

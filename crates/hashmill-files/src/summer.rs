@@ -3,7 +3,7 @@
 use crate::checksum::Checksum;
 use crate::joiner::Joiner;
 use crate::method::Method;
-use hashmill::{Digest, Hasher, MultiHasher};
+use hashmill::{Algorithm, Digest, Hasher, MultiHasher};
 use std::io;
 use std::sync::Arc;
 
@@ -39,6 +39,14 @@ impl Recipe {
             methods: whole.algorithms().map(Method::Hash).collect(),
             whole,
             forced_lanes: Some(forced_lanes),
+        }
+    }
+
+    /// The algorithm, if its digest is all that is wanted and any kernel will do.
+    pub(crate) fn sole_algorithm(&self) -> Option<Algorithm> {
+        match *self.methods {
+            [Method::Hash(algorithm)] if self.forced_lanes.is_none() => Some(algorithm),
+            _ => None,
         }
     }
 

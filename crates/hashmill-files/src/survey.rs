@@ -1,11 +1,12 @@
 //! The first look at each input: short files are hashed at once, and long ones set aside.
 
+use crate::batch::ShortFile;
 use crate::input::{Input, Origin};
 use crate::limits::{BATCH, SHORT};
 use crate::long_file::{Extent, LongFile};
 use crate::reader::Reader;
 use crate::split::Split;
-use crate::summer::{Recipe, Summer, Sums};
+use crate::summer::{Recipe, Sums};
 use crate::sys::{EntryKind, FileKind, Links};
 use crate::window::Outcome;
 use crate::worker::{Worker, hash_to_end};
@@ -20,15 +21,8 @@ const LEAST_SHARE: usize = 4096;
 /// The reads that must spare a lookup, to pay for one that is wasted on a long file.
 const SHORT_PER_LONG: usize = 8;
 
-/// A file that has been read whole into the buffer.
-struct ShortFile {
-    index: u64,
-    path: PathBuf,
-    bytes: Range<usize>,
-    recipe: Arc<Recipe>,
-}
-
-enum Finding {
+/// What an input turns out to be.
+enum Sighting {
     /// Where it lies in the buffer.
     Short(Range<usize>),
     Long {
@@ -62,7 +56,7 @@ impl Worker<'_, '_> {
             // Among short files, reading the next one costs less than asking for its size.
             let is_likely_short =
                 short_files > self.hand.found.len() * SHORT_PER_LONG && !self.must_queue();
-            let finding = match origin {
+            let sighting = match origin {
                 Origin::Found(EntryKind::Regular) if is_likely_short => {
                     let file = self.files.open(&path, Links::Refuse);
                     file.and_then(|file| {
@@ -71,16 +65,16 @@ impl Worker<'_, '_> {
                 }
                 _ => self.examine(&path, origin, &recipe, used),
             };
-            match finding {
-                Ok(Finding::Short(bytes)) => {
+            match sighting {
+                Ok(Sighting::Short(bytes)) => {
                     short_files += 1;
                     used = bytes.end.next_multiple_of(CACHE_LINE);
                     batch.push(ShortFile { index, path, bytes, recipe });
                 }
-                Ok(Finding::Long { size, links }) => {
+                Ok(Sighting::Long { size, links }) => {
                     self.queue(index, path, links, size, recipe);
                 }
-                Ok(Finding::Settled(outcome)) => self.hand.finish(index, path, outcome),
+                Ok(Sighting::Settled(outcome)) => self.hand.finish(index, path, outcome),
                 Err(error) => self.hand.finish(index, path, Outcome::Read(Err(error))),
             }
         }
@@ -112,16 +106,16 @@ impl Worker<'_, '_> {
         origin: Origin,
         recipe: &Arc<Recipe>,
         used: usize,
-    ) -> io::Result<Finding> {
+    ) -> io::Result<Sighting> {
         let links = match origin {
             Origin::Named | Origin::Linked => Links::Follow,
             Origin::Found(_) => Links::Refuse,
-            Origin::Stdin => return Ok(Finding::Settled(Outcome::Stdin(recipe.clone()))),
+            Origin::Stdin => return Ok(Sighting::Settled(Outcome::Stdin(recipe.clone()))),
             Origin::Unlisted(error) => return Err(error),
         };
         match self.files.kind(path, links)? {
             FileKind::Regular { size } if size > SHORT as u64 || self.must_queue() => {
-                Ok(Finding::Long { size, links })
+                Ok(Sighting::Long { size, links })
             }
             FileKind::Regular { size } => {
                 let file = self.files.open(path, links)?;
@@ -129,9 +123,9 @@ impl Worker<'_, '_> {
             }
             FileKind::Folder => Err(io::Error::new(ErrorKind::IsADirectory, "Is a directory")),
             FileKind::Special if matches!(origin, Origin::Named) => {
-                Ok(Finding::Settled(Outcome::Pipe(recipe.clone())))
+                Ok(Sighting::Settled(Outcome::Pipe(recipe.clone())))
             }
-            FileKind::Special => Ok(Finding::Settled(Outcome::Skipped)),
+            FileKind::Special => Ok(Sighting::Settled(Outcome::Skipped)),
         }
     }
 
@@ -142,18 +136,18 @@ impl Worker<'_, '_> {
         links: Links,
         recipe: &Recipe,
         start: usize,
-    ) -> io::Result<Finding> {
+    ) -> io::Result<Sighting> {
         let room = &mut self.buffer.bytes()[start..][..SHORT + 1];
         let piece = reader.fill(room)?;
         if piece.len == 0 {
             reader.regular_size()?;
         }
         if piece.is_last {
-            return Ok(Finding::Short(start..start + piece.len));
+            return Ok(Sighting::Short(start..start + piece.len));
         }
         let size = reader.regular_size()?;
         if size > SHORT as u64 {
-            return Ok(Finding::Long { size, links });
+            return Ok(Sighting::Long { size, links });
         }
         // Its size is a fiction, and a second reading might differ.
         let mut summer = recipe.start(size);
@@ -164,20 +158,8 @@ impl Worker<'_, '_> {
             false => ControlFlow::Continue(()),
         };
         match hash_to_end(self.board, reader, summer, room, unless_stopped) {
-            ControlFlow::Continue(sums) => Ok(Finding::Settled(Outcome::Read(sums))),
+            ControlFlow::Continue(sums) => Ok(Sighting::Settled(Outcome::Read(sums))),
             ControlFlow::Break(()) => Err(ErrorKind::Interrupted.into()),
-        }
-    }
-
-    fn hash_batch(&mut self, batch: &mut Vec<ShortFile>) {
-        let buffer = &*self.buffer.bytes();
-        let start = |file: &ShortFile| file.recipe.start(file.bytes.len() as u64);
-        let mut summers: Vec<_> = batch.iter().map(start).collect();
-        let contents = batch.iter().map(|file| &buffer[file.bytes.clone()]);
-        Summer::update_many(summers.iter_mut().zip(contents));
-        self.board.count_bytes(batch.iter().map(|file| file.bytes.len()).sum());
-        for (file, sums) in batch.drain(..).zip(Summer::finish_many(summers)) {
-            self.hand.finish(file.index, file.path, Outcome::Read(sums));
         }
     }
 }
