@@ -1,8 +1,6 @@
-//! The command line.
+//! The options, and their help.
 
-use crate::usage;
-use clap::error::ErrorKind;
-use clap::{ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
+use clap::{ArgGroup, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
 use hashmill_files::{PartSize, manifest};
 use std::ffi::OsString;
@@ -31,6 +29,7 @@ const ABOUT: &str = "Information";
 
 /// Prints or verifies the digests of files.
 #[derive(Parser, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 #[command(name = "hashmill", version, override_usage = USAGE, after_help = EXAMPLES)]
 #[command(args_override_self = true, infer_long_args = true, group = ArgGroup::new("mode"))]
 pub(crate) struct Args {
@@ -152,7 +151,7 @@ pub(crate) struct Args {
 }
 
 // Doc comments on the values would make `--help` three times as long.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Format {
     Gnu,
     Bsd,
@@ -188,47 +187,4 @@ fn parse_part_size(text: &str) -> Result<PartSize, &'static str> {
     let bytes = shift.and_then(|shift| number.parse::<u64>().ok()?.checked_mul(1 << shift));
     let size = bytes.and_then(NonZeroU64::new).map(PartSize::Fixed);
     size.ok_or("expected a whole number from 1 up, of bytes, KiB, MiB or GiB, such as 8MiB")
-}
-
-impl Args {
-    /// Parses and checks the arguments. In `format`, `--tag` has become `Bsd`.
-    pub(crate) fn read(mut arguments: Vec<OsString>) -> Result<Self, clap::Error> {
-        let is_flag = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-");
-        let last_flag = arguments.iter().rposition(is_flag).unwrap_or(0);
-        // Setting clap up is a tenth of the time for a small file, so the commonest calls skip it.
-        match &arguments[..] {
-            _ if last_flag == 0 => return Ok(Self::plain(Vec::new(), arguments, 1)),
-            [_, flag, names, ..] if last_flag == 1 && flag == "-a" => {
-                if let Some(names) = names.to_str() {
-                    return Ok(Self::plain(
-                        names.split(',').map(Into::into).collect(),
-                        arguments,
-                        3,
-                    ));
-                }
-            }
-            _ => {}
-        }
-        // Clap takes longer over a file's name than it takes to hash a small file, so it sees only
-        // as far as the last flag, that flag's value and one operand.
-        let seen = arguments.len().min(last_flag + 3);
-        let mut matches = Self::command().try_get_matches_from(arguments.drain(..seen))?;
-        let text_after_tag = matches.index_of("text") > matches.index_of("tag");
-        let mut args: Self = clap::FromArgMatches::from_arg_matches_mut(&mut matches)?;
-        arguments.splice(..0, args.files);
-        args.files = arguments;
-
-        // As in md5sum, `--tag` overrides an earlier `--text`.
-        args.text &= !args.tag || text_after_tag;
-        if let Err(problem) = usage::check(&args) {
-            return Err(Self::command().error(ErrorKind::ArgumentConflict, problem));
-        }
-        args.format = args.format.or(args.tag.then_some(Format::Bsd));
-        Ok(args)
-    }
-
-    fn plain(algorithms: Vec<String>, arguments: Vec<OsString>, first_file: usize) -> Self {
-        let files = arguments.into_iter().skip(first_file).collect();
-        Self { files, algorithms, ..Self::default() }
-    }
 }

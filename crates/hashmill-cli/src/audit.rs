@@ -2,7 +2,7 @@
 
 use crate::args::Args;
 use crate::console::{Console, write_result};
-use crate::message::{cause, quote};
+use crate::message::{failure, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
 use hashmill_files::{Audit, Bag, Finding, Totals};
@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 /// Audits the operands and returns the exit status.
 pub(crate) fn print(manifest: &Path, args: &Args, out: &mut Console) -> Result<u8, Abort> {
     let methods = setup::methods(args)?;
-    let mut audit = Audit::new(setup::hasher(args, &methods)?).methods(&methods);
+    let mut audit = Audit::new(setup::hasher(args, &methods)?)
+        .methods(&methods)
+        .part_size(args.part_size.unwrap_or_default());
     let mut folders: Vec<_> = args.files.iter().map(PathBuf::from).collect();
     let bag = find_bag(manifest, &folders, args)?;
     out.show(Progress::new());
@@ -78,9 +80,7 @@ fn print_finding(finding: Finding, is_silent: bool, out: &mut Console) -> io::Re
         Finding::Moved { from, to, .. } => (to, "moved from ", Some(from)),
         Finding::New(path) => (path, "new", None),
         Finding::Missing(path) => (path, "missing", None),
-        Finding::Unreadable(path, error) => {
-            return out.warn(format!("{}: {}", quote(path), cause(&error)));
-        }
+        Finding::Unreadable(path, error) => return out.warn(failure(path, &error)),
         Finding::Fault(path, text) | Finding::Notice(path, text) => {
             return out.warn(format!("{}: {text}", quote(path)));
         }

@@ -2,7 +2,7 @@
 
 use crate::args::Args;
 use crate::console::{Console, write_result};
-use crate::message::{cause, quote};
+use crate::message::{cause, check_warnings, failure, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
 use hashmill_files::Method;
@@ -54,7 +54,7 @@ fn verifier(args: &Args) -> Result<Verifier, Abort> {
     let Some(root) = &args.root else { return Ok(verifier) };
     match root.join(".").metadata() {
         Ok(_) => Ok(verifier.root(root)),
-        Err(error) => Err(Abort::Usage(format!("--root {}: {}", quote(root), cause(&error)))),
+        Err(error) => Err(Abort::Usage(format!("--root {}", failure(root, &error)))),
     }
 }
 
@@ -112,7 +112,7 @@ impl<'a> Printer<'a> {
             Verdict::Matched if self.args.quiet => return Ok(()),
             Verdict::Matched => ": OK\n",
             Verdict::Unreadable(error) => {
-                self.console.warn(format_args!("{}: {}", quote(path), cause(error)))?;
+                self.console.warn(failure(path, error))?;
                 ": FAILED open or read\n"
             }
             _ => {
@@ -151,14 +151,8 @@ impl<'a> Printer<'a> {
         if self.args.status {
             return Ok(());
         }
-        let warnings = [
-            (damaged, "line is", "lines are", "improperly formatted"),
-            (unreadable, "listed file", "listed files", "could not be read"),
-            (mismatched, "computed checksum", "computed checksums", "did NOT match"),
-        ];
-        for (count, one, many, fault) in warnings.into_iter().filter(|warning| warning.0 > 0) {
-            let subject = if count == 1 { one } else { many };
-            self.console.warn(format_args!("WARNING: {count} {subject} {fault}"))?;
+        for warning in check_warnings(damaged, unreadable, mismatched) {
+            self.console.warn(warning)?;
         }
         if self.args.ignore_missing && matched == 0 {
             self.warn("no file was verified")?;

@@ -4,14 +4,14 @@ use crate::args::Args;
 use crate::console::Console;
 use crate::draft::Draft;
 use crate::identity::Identity;
-use crate::message::{cause, quote};
-use crate::operands::{IsOutput, Selection, input_of};
+use crate::message::failure;
+use crate::operands::{IsOutput, Selection, input_of, listed_input};
 use crate::progress::Progress;
-use crate::records::{Records, path_of};
+use crate::records::Records;
 use crate::{Abort, FAILURE, SUCCESS, setup, until_error};
 use hashmill::Algorithm;
 use hashmill_files::manifest::{Format, Writer};
-use hashmill_files::{Event, FileHasher, Input, Method, total_size};
+use hashmill_files::{Event, FileHasher, Method, total_size};
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
@@ -62,25 +62,7 @@ fn open_output(args: &Args) -> Result<(Option<Draft>, IsOutput), Abort> {
 }
 
 fn about(path: &Path, error: &io::Error) -> Abort {
-    Abort::Usage(format!("{}: {}", quote(path), cause(error)))
-}
-
-/// The input that a line of `--files-from` names. Empty lines name none.
-fn listed_input(line: &[u8], number: u64) -> io::Result<Option<Input>> {
-    if line.contains(&0) {
-        return Err(io::Error::other(format!("line {number} holds a NUL (use -z)")));
-    }
-    Ok(match line {
-        b"" => None,
-        // In a manifest, a bare `-` would mean standard input.
-        b"-" => Some(Input::path("./-")),
-        name => Some(Input::path(path_of(name))),
-    })
-}
-
-/// Drops the CR of a CRLF, unless a file's name really ends so.
-fn without_cr(line: &[u8]) -> &[u8] {
-    line.strip_suffix(b"\r").filter(|_| path_of(line).symlink_metadata().is_err()).unwrap_or(line)
+    Abort::Usage(failure(path, error))
 }
 
 /// Where the lines go: to the draft if there is one.
@@ -148,9 +130,7 @@ impl Printer<'_> {
         }
         let mut earlier_bytes = 0;
         loop {
-            let mut batch = records.batch(|line, number| {
-                listed_input(if zero { line } else { without_cr(line) }, number)
-            });
+            let mut batch = records.batch(|line, number| listed_input(line, number, zero));
             let base = earlier_bytes;
             until_error(hasher, selection.apply(&mut batch), |event| match event {
                 Event::Progress { bytes, .. } => {
@@ -191,7 +171,7 @@ impl Printer<'_> {
             ErrorKind::IsADirectory if path.as_os_str() != "-" => " (use -r)",
             _ => "",
         };
-        self.console().warn(format_args!("{}: {}{hint}", quote(path), cause(error)))
+        self.console().warn(format_args!("{}{hint}", failure(path, error)))
     }
 
     fn finish(self, selection: &Selection) -> Result<u8, Abort> {

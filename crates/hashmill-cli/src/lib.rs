@@ -15,6 +15,7 @@ mod list;
 mod manual;
 mod message;
 mod operands;
+mod parse;
 mod progress;
 mod records;
 mod setup;
@@ -73,7 +74,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<u8, Abort> {
     if let Some(program) = arguments.first().and_then(|name| Program::called(name)) {
         return Ok(program.run(arguments)?);
     }
-    let args = match Args::read(arguments) {
+    let args = match parse::read(arguments) {
         Ok(args) => args,
         Err(error) if error.use_stderr() => {
             // There is nowhere left to report a failure to report.

@@ -22,6 +22,27 @@ pub(crate) fn cause(error: &io::Error) -> String {
     text
 }
 
+/// `PATH: CAUSE`
+pub(crate) fn failure(path: &Path, error: &io::Error) -> String {
+    format!("{}: {}", quote(path), cause(error))
+}
+
+/// The warnings with which md5sum ends a check.
+pub(crate) fn check_warnings(
+    malformed: u64,
+    unreadable: u64,
+    mismatched: u64,
+) -> impl Iterator<Item = String> {
+    let warnings = [
+        (malformed, "line is", "lines are", "improperly formatted"),
+        (unreadable, "listed file", "listed files", "could not be read"),
+        (mismatched, "computed checksum", "computed checksums", "did NOT match"),
+    ];
+    warnings.into_iter().filter(|(count, ..)| *count > 0).map(|(count, one, many, fault)| {
+        format!("WARNING: {count} {} {fault}", if count == 1 { one } else { many })
+    })
+}
+
 /// A path on one line, spelled so that a shell would read it back.
 pub(crate) fn quote(path: &Path) -> String {
     let is_plain =

@@ -2,15 +2,35 @@
 
 use crate::args::Args;
 use crate::exclude::Exclusions;
+use crate::records::path_of;
 use crate::{Abort, setup};
 use hashmill_files::{Input, Walk};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What an argument names: `-` is standard input.
-pub(crate) fn input_of(name: impl AsRef<Path> + Into<std::path::PathBuf>) -> Input {
+pub(crate) fn input_of(name: impl AsRef<Path> + Into<PathBuf>) -> Input {
     if name.as_ref().as_os_str() == "-" { Input::stdin() } else { Input::path(name) }
+}
+
+/// The input that a line of `--files-from` names. Empty lines name none.
+pub(crate) fn listed_input(line: &[u8], number: u64, zero: bool) -> io::Result<Option<Input>> {
+    if line.contains(&0) {
+        return Err(io::Error::other(format!("line {number} holds a NUL (use -z)")));
+    }
+    Ok(match if zero { line } else { without_cr(line) } {
+        b"" => None,
+        // In a manifest, a bare `-` would mean standard input.
+        b"-" => Some(Input::path("./-")),
+        name => Some(Input::path(path_of(name))),
+    })
+}
+
+/// Drops the CR of a CRLF, unless a file's name really ends so.
+fn without_cr(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").filter(|_| path_of(line).symlink_metadata().is_err()).unwrap_or(line)
 }
 
 /// Tells the file that is being written from all others.

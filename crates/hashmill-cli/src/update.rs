@@ -2,7 +2,7 @@
 
 use crate::args::Args;
 use crate::console::Console;
-use crate::message::{cause, quote};
+use crate::message::{failure, quote};
 use crate::progress::Progress;
 use crate::{Abort, FAILURE, SUCCESS, setup};
 use hashmill_files::{Event, Update};
@@ -15,13 +15,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Updates the manifest and returns the exit status.
 pub(crate) fn print(manifest: &Path, args: &Args, out: &mut Console) -> Result<u8, Abort> {
-    let blame = |error| Abort::Usage(format!("{}: {}", quote(manifest), cause(&error)));
+    let blame = |error| Abort::Usage(failure(manifest, &error));
     if manifest == Path::new("-") {
         return Err(Abort::Usage("--update needs a file, not standard input".into()));
     }
     let folders: Vec<_> = args.files.iter().map(PathBuf::from).collect();
     let (format, methods) = (args.format.map(Into::into), setup::methods(args)?);
     let update = Update::open(manifest, &folders, format, &methods).map_err(blame)?;
+    let update = update.part_size(args.part_size.unwrap_or_default());
     let (hasher, walk) = (setup::hasher(args, update.methods())?, setup::walk(args)?);
     let names: Vec<_> = update.methods().iter().map(|method| method.name()).collect();
     let signal_status = catch_signals()?;
@@ -35,7 +36,7 @@ pub(crate) fn print(manifest: &Path, args: &Args, out: &mut Console) -> Result<u
             Event::Progress { bytes, .. } => _ = out.tick(bytes),
             Event::Failed { path, error, .. } => {
                 status = FAILURE;
-                _ = out.warn(format!("{}: {}", quote(&path), cause(&error)));
+                _ = out.warn(failure(&path, &error));
             }
             _ => {}
         }

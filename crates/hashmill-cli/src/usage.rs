@@ -48,6 +48,11 @@ pub(crate) fn check(args: &Args) -> Result<(), String> {
         "name the files either as arguments or with --files-from, not both"
     } else if mode == Update && args.files.is_empty() {
         "--update needs a folder after the manifest: --update MANIFEST DIR..."
+    } else if matches!(mode, Check | Audit)
+        && !args.kernels.is_empty()
+        && args.algorithms.is_empty()
+    {
+        "--kernel needs -a when verifying, to say whose kernel it is"
     } else if mode == Hash && args.follow_links && !args.recursive {
         "--follow-links is meaningful only with --recursive; named links are always followed"
     } else {

@@ -57,11 +57,6 @@ impl Input {
     pub fn as_path(&self) -> &Path {
         &self.path
     }
-
-    /// Whether a walk met it in a folder, as a regular file or a followed link to one.
-    pub fn is_regular_file_found(&self) -> bool {
-        matches!(self.origin, Origin::Found(EntryKind::Regular) | Origin::Linked)
-    }
 }
 
 /// Adds up the stated sizes of `inputs` without reading them, for an estimate of the time left.

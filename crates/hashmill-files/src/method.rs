@@ -72,6 +72,11 @@ impl Method {
         }
     }
 
+    /// Gives `part_size` to an ETag that has none of its own.
+    pub(crate) fn or_part_size(self, part_size: PartSize) -> Self {
+        if self == Self::S3Etag(PartSize::Default) { Self::S3Etag(part_size) } else { self }
+    }
+
     /// The variants of this method under which a file of this size might give `expected`, the
     /// likeliest first. There is always at least one.
     ///
@@ -149,12 +154,7 @@ impl fmt::Display for UnknownMethod {
         match self.near {
             Some(near) => write!(out, "unknown algorithm '{name}'; did you mean {near}?"),
             None if message.ends_with('?') => out.write_str(&message),
-            None => {
-                let [ed2k, etag] = COMPOSITE;
-                let names: Vec<_> = Algorithm::ALL.iter().map(|known| known.name()).collect();
-                let names = names.join(", ");
-                write!(out, "unknown algorithm '{name}'; choose {names}, {ed2k} or {etag}")
-            }
+            None => write!(out, "{message}, or else {} or {}", COMPOSITE[0], COMPOSITE[1]),
         }
     }
 }

@@ -33,7 +33,7 @@ const FORMS: &[&str] = &[
 ];
 
 fn read(name: &str, bytes: &[u8]) -> Vec<Result<Item, Error>> {
-    Reader::new(bytes, Path::new(name), None).collect()
+    Reader::new(bytes, Path::new(name)).collect()
 }
 
 /// The entries and damaged lines, in short.
@@ -232,7 +232,7 @@ fn what_is_written_is_read_back() {
         let bytes = writer.into_inner();
         let context = || format!("seed {seed}: {}", bytes.escape_ascii());
         let mut found = Vec::new();
-        for item in Reader::new(&bytes[..], Path::new("list"), Some(methods[0])) {
+        for item in Reader::new(&bytes[..], Path::new("list")).methods(&methods[..1]) {
             let Ok(Item::Entry(entry)) = item else { panic!("{item:?}, {}", context()) };
             assert_eq!(
                 entry.size,

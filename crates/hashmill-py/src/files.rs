@@ -133,15 +133,9 @@ fn list(paths: Vec<PathBuf>, job: &Job) -> Result<Vec<OsString>, FileError> {
             files.push(path.into());
             continue;
         }
-        for input in Walk::new().run([Input::path(path)]).take_while(|_| !job.is_abandoned()) {
-            if input.is_regular_file_found() {
-                files.push(input.as_path().into());
-            } else {
-                // Only a run tells a link, which is skipped, from a folder that cannot be listed.
-                let hashed = hash(&judge, [input].into_iter(), job)?;
-                files.extend(hashed.into_iter().map(|file| file.path.into()));
-            }
-        }
+        // Without methods, nothing is read.
+        let found = Walk::new().run([Input::path(path).with_methods([].into())]);
+        files.extend(hash(&judge, found, job)?.into_iter().map(|file| file.path.into()));
     }
     Ok(files)
 }

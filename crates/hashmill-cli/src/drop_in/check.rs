@@ -3,6 +3,8 @@
 use super::grammar::{Grammar, Line};
 use super::options::{Options, Verbosity};
 use super::report::Report;
+use crate::console::write_result;
+use crate::message::check_warnings;
 use crate::operands::input_of;
 use crate::records::{Records, path_of};
 use crate::until_error;
@@ -149,7 +151,7 @@ impl Check<'_> {
         if self.options.verbosity == Verbosity::Status {
             return Ok(());
         }
-        crate::console::write_result(&mut self.report, path.as_os_str().as_encoded_bytes())?;
+        write_result(&mut self.report, path.as_os_str().as_encoded_bytes())?;
         writeln!(self.report, ": {verdict}")
     }
 
@@ -158,15 +160,8 @@ impl Check<'_> {
         if entries == 0 {
             self.report.warn_about(self.manifest, "no properly formatted checksum lines found")?;
         } else if self.options.verbosity != Verbosity::Status {
-            for (count, one, many, fault) in [
-                (malformed, "line is", "lines are", "improperly formatted"),
-                (unreadable, "listed file", "listed files", "could not be read"),
-                (mismatched, "computed checksum", "computed checksums", "did NOT match"),
-            ] {
-                if count > 0 {
-                    let subject = if count == 1 { one } else { many };
-                    self.report.warn(format!("WARNING: {count} {subject} {fault}"))?;
-                }
+            for warning in check_warnings(malformed, unreadable, mismatched) {
+                self.report.warn(warning)?;
             }
             if self.options.ignore_missing && matched == 0 {
                 self.report.warn_about(self.manifest, "no file was verified")?;

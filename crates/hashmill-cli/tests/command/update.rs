@@ -59,6 +59,36 @@ fn what_cannot_be_extended_is_left_alone() {
 }
 
 #[test]
+fn a_guessed_algorithm_must_be_confirmed_by_a_listed_file() {
+    for (algorithm, change) in
+        [("md4", ":"), ("ripemd160", ":"), ("groestl256", ":"), ("md5", "rm d/*")]
+    {
+        let sandbox = tree();
+        let ran = sandbox.sh(&format!(
+            "hashmill -a {algorithm} -r d > SUMS; cp SUMS OLD; {change}; echo z > d/new
+            hashmill --update SUMS d; echo $?; cmp SUMS OLD"
+        ));
+        assert!(ran.stdout == "1\n" && ran.stderr.ends_with("name it with -a\n"), "{ran:?}");
+        let ran = sandbox.sh(&format!(
+            "hashmill -a {algorithm} --update SUMS d && hashmill -a {algorithm} -c SUMS"
+        ));
+        assert!(ran.stdout.ends_with("d/new: OK\n"), "{ran:?}");
+    }
+}
+
+#[test]
+fn the_part_size_holds_without_naming_the_algorithm() {
+    let sandbox = tree();
+    sandbox.write("d/old", &[1; 2500]);
+    let ran = sandbox.sh("set -e; etag='hashmill -a s3-etag --tag --part-size 1000 -r'
+        $etag d > SUMS; cp d/old d/ü; hashmill --update SUMS --part-size 1000 d
+        $etag d | cmp - SUMS; hashmill --audit SUMS --part-size 1000 d
+        mv d/old d/moved; hashmill --audit SUMS --part-size 1000 d");
+    assert!(ran.stdout.starts_with("5 files: 5 unchanged"), "{ran:?}");
+    assert!(ran.stdout.contains("d/moved: moved from d/old"), "{ran:?}");
+}
+
+#[test]
 fn a_failed_write_leaves_the_old_manifest_whole() {
     let sandbox = tree();
     sandbox.write_tree(200, 100);

@@ -164,6 +164,7 @@ fn etags_and_ed2k_have_their_known_answers() {
 fn options_that_do_not_fit_are_named() {
     for (options, cause) in [
         ("--quiet", "--quiet is meaningful only with --check or with --audit"),
+        ("-c --kernel portable", "--kernel needs -a"),
         ("-c -o M", "--output is meaningful only when hashing"),
         ("-c --audit M", "cannot be used with"),
         ("--update M", "needs a folder"),

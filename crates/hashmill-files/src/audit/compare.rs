@@ -2,9 +2,10 @@
 
 use super::finding::{Finding, Tally};
 use super::locate::Located;
-use super::places::Places;
-use super::record::{Content, Record, methods_for};
-use crate::{Checksum, Event, FileHasher, Input, Method};
+use super::record::Record;
+use crate::expected::{Content, methods_for};
+use crate::places::Places;
+use crate::{Checksum, Event, FileHasher, Input, Method, PartSize};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -13,6 +14,7 @@ use std::{fs, io};
 
 pub(super) struct Comparison<'a, 'r> {
     pub(super) hasher: &'a FileHasher,
+    pub(super) part_size: PartSize,
     pub(super) places: &'a Places,
     pub(super) tally: &'a mut Tally<'r>,
     /// Hashed by earlier runs of the hasher.
@@ -21,11 +23,11 @@ pub(super) struct Comparison<'a, 'r> {
 
 impl Comparison<'_, '_> {
     pub(super) fn run(mut self, located: Located) -> io::Result<()> {
-        let places = self.places;
+        let (places, part_size) = (self.places, self.part_size);
         let jobs = located.present.iter().map(|(record, respelled)| {
             let key = respelled.as_ref().unwrap_or(&record.key);
-            let size = || fs::metadata(places.path(key)).map_or(0, |file| file.len());
-            (&**key, methods_for(&record.checksums, size), *record)
+            let size = || fs::metadata(places.path(key)).ok().map(|file| file.len());
+            (&**key, methods_for(&record.checksums, part_size, size), *record)
         });
         self.hash(jobs, |key, record, content| match record.matches(content) {
             true => Finding::Unchanged(key),
@@ -45,9 +47,10 @@ impl Comparison<'_, '_> {
         // All empty files are alike, so equal content says nothing about them.
         let may_have_moved =
             |size| size > 0 && (sizes.contains(&None) || sizes.contains(&Some(size)));
-        let kinds = one_of_each_kind(absent);
+        let (kinds, part_size) = (one_of_each_kind(absent), self.part_size);
+        let methods = |size| methods_for(kinds.iter().copied(), part_size, || Some(size));
         let jobs = (unlisted.iter().filter(|(_, size)| may_have_moved(**size)))
-            .map(|(key, size)| (&**key, methods_for(kinds.iter().copied(), || *size), ()));
+            .map(|(key, size)| (&**key, methods(*size), ()));
         let mut has_moved = vec![false; absent.len()];
         self.hash(jobs, |to, (), content| {
             let claim = |checksum| {
@@ -73,19 +76,15 @@ impl Comparison<'_, '_> {
     /// Hashes each key with its methods, and reports what `judge` makes of it.
     fn hash<'k, T: Send>(
         &mut self,
-        jobs: impl Iterator<Item = (&'k Path, Vec<Method>, T)> + Send,
+        jobs: impl Iterator<Item = (&'k Path, Arc<[Method]>, T)> + Send,
         mut judge: impl FnMut(&'k Path, T, &Content) -> Finding<'k>,
     ) -> io::Result<()> {
         let (places, bytes_before) = (self.places, self.bytes);
         let (started, in_flight) = mpsc::channel();
-        let mut shared = Arc::<[Method]>::from([]);
         let inputs = jobs.map(move |(key, methods, extra)| {
-            if *shared != *methods {
-                shared = methods.into();
-            }
             // The receiver outlives the run.
-            let _ = started.send((key, shared.clone(), extra));
-            Input::path(places.path(key)).with_methods(shared.clone())
+            let _ = started.send((key, methods.clone(), extra));
+            Input::path(places.path(key)).with_methods(methods)
         });
         let ended = self.hasher.run(inputs, |event| {
             let next = || in_flight.try_recv().expect("each result follows its input");

@@ -75,13 +75,13 @@ impl Totals {
 }
 
 /// Passes findings on, and counts them.
-pub(crate) struct Tally<'r> {
-    pub(crate) totals: Totals,
-    pub(crate) report: &'r mut dyn FnMut(Finding) -> io::Result<()>,
+pub(super) struct Tally<'r> {
+    pub(super) totals: Totals,
+    pub(super) report: &'r mut dyn FnMut(Finding) -> io::Result<()>,
 }
 
 impl Tally<'_> {
-    pub(crate) fn add(&mut self, finding: Finding) -> io::Result<()> {
+    pub(super) fn add(&mut self, finding: Finding) -> io::Result<()> {
         let totals = &mut self.totals;
         match finding {
             Finding::Unchanged(_) => totals.unchanged += 1,
@@ -96,7 +96,7 @@ impl Tally<'_> {
         (self.report)(finding)
     }
 
-    pub(crate) fn fault(&mut self, path: &Path, problem: impl Into<String>) -> io::Result<()> {
+    pub(super) fn fault(&mut self, path: &Path, problem: impl Into<String>) -> io::Result<()> {
         self.add(Finding::Fault(path, problem.into()))
     }
 }

@@ -1,11 +1,11 @@
 //! Matches the files in the folders with the records, by path alone.
 
 use super::finding::{Finding, Tally};
-use super::places::Places;
 use super::record::{self, Record};
 use crate::input::{Input, Origin};
 use crate::manifest::respellings;
-use crate::sys::{FileKind, Files, Links};
+use crate::places::Places;
+use crate::sys::{EntryKind, FileKind, Files, Links};
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -36,7 +36,7 @@ pub(super) fn locate<'a>(
     };
     for input in found {
         let key = places.key(&input.path);
-        let is_regular = input.is_regular_file_found();
+        let is_regular = matches!(input.origin, Origin::Found(EntryKind::Regular) | Origin::Linked);
         let links = match (input.origin, record::find(records, &key)) {
             (Origin::Unlisted(error), None) => {
                 tally.add(Finding::Unreadable(&input.path, error))?;

@@ -1,20 +1,20 @@
 //! Compares folders with a manifest: what changed, moved, is new or is missing.
 
+mod bag;
 mod compare;
-pub(crate) mod finding;
+mod finding;
 mod locate;
-pub(crate) mod places;
-pub(crate) mod record;
+mod record;
 
 use crate::bag::Bag;
-use crate::manifest::{Reader, Target};
-use crate::{FileHasher, Input, Method, Walk};
+use crate::manifest::{self, Reader, Target};
+use crate::places::Places;
+use crate::{FileHasher, Input, Method, PartSize, Walk};
 use compare::Comparison;
 use finding::Tally;
 pub use finding::{Finding, Totals};
-use places::Places;
 use record::Record;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -28,12 +28,19 @@ pub struct Audit {
     walk: Walk,
     root: Option<PathBuf>,
     methods: Vec<Method>,
+    part_size: PartSize,
 }
 
 impl Audit {
     /// `hasher` gives the threads and the manner of reading; the manifest gives the methods.
     pub fn new(hasher: FileHasher) -> Self {
-        Self { hasher, walk: Walk::new(), root: None, methods: Vec::new() }
+        Self {
+            hasher,
+            walk: Walk::new(),
+            root: None,
+            methods: Vec::new(),
+            part_size: PartSize::Default,
+        }
     }
 
     /// How to search the folders. What it leaves out is never new, but is checked if it is listed.
@@ -57,6 +64,13 @@ impl Audit {
         self
     }
 
+    /// The part size of multipart ETags, instead of one inferred from their count of parts.
+    #[must_use]
+    pub fn part_size(mut self, part_size: PartSize) -> Self {
+        self.part_size = part_size;
+        self
+    }
+
     /// Audits `folders`. The manifest `-` is standard input.
     ///
     /// # Errors
@@ -71,14 +85,10 @@ impl Audit {
         let Some(places) = find_places(self.root.as_deref(), folders, &mut tally)? else {
             return Ok(tally.totals);
         };
-        let source: io::Result<Box<dyn io::Read + Send>> = match manifest == Path::new("-") {
-            true => Ok(Box::new(io::stdin())),
-            false => File::open(manifest).map(|file| Box::new(file) as _),
-        };
         let mut records = Vec::new();
-        match source {
+        match manifest::open(manifest) {
             Ok(source) => {
-                let reader = Reader::new(source, manifest, None).methods(&self.methods);
+                let reader = Reader::new(source, manifest).methods(&self.methods);
                 record::load(reader, manifest, &mut tally, |entry| {
                     records.push(Record::new(places.key_of(&entry), entry));
                     Ok(())
@@ -128,7 +138,8 @@ impl Audit {
         tally: &mut Tally,
     ) -> io::Result<()> {
         let located = locate::locate(records, found, places, is_bag, tally)?;
-        Comparison { hasher: &self.hasher, places, tally, bytes: 0 }.run(located)
+        Comparison { hasher: &self.hasher, part_size: self.part_size, places, tally, bytes: 0 }
+            .run(located)
     }
 }
 

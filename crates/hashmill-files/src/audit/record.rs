@@ -1,43 +1,31 @@
 //! What the manifests say about one file.
 
 use super::finding::{Finding, Tally};
+use crate::expected::Content;
 use crate::manifest::{Entry, Error, Item, Reader};
 use crate::{Checksum, Method};
 use std::io;
 use std::path::Path;
 
-pub(crate) struct Record {
-    pub(crate) key: Box<Path>,
-    pub(crate) size: Option<u64>,
-    pub(crate) checksums: Box<[(Method, Checksum)]>,
-}
-
-/// A file as it was read.
-pub(super) struct Content<'a> {
-    pub(super) size: u64,
-    pub(super) methods: &'a [Method],
-    pub(super) checksums: &'a [Checksum],
+pub(super) struct Record {
+    pub(super) key: Box<Path>,
+    pub(super) size: Option<u64>,
+    pub(super) checksums: Box<[(Method, Checksum)]>,
 }
 
 impl Record {
-    pub(crate) fn new(key: Box<Path>, entry: Entry) -> Self {
+    pub(super) fn new(key: Box<Path>, entry: Entry) -> Self {
         // A copy, since shrinking a vector in place leaves a hole in the heap.
         Self { key, size: entry.size, checksums: entry.checksums[..].into() }
     }
 
     pub(super) fn matches(&self, content: &Content) -> bool {
-        let is_met = |(listed, expected): &(Method, Checksum)| {
-            let mut computed = content.methods.iter().zip(content.checksums);
-            computed.any(|(method, checksum)| {
-                checksum == expected && listed.candidates(expected, content.size).contains(method)
-            })
-        };
-        self.size.is_none_or(|size| size == content.size) && self.checksums.iter().all(is_met)
+        content.meets(self.size, &self.checksums)
     }
 }
 
 /// Passes a manifest's entries to `take`, which may object, and reports all else in it.
-pub(crate) fn load(
+pub(super) fn load(
     reader: Reader,
     name: &Path,
     tally: &mut Tally,
@@ -63,7 +51,7 @@ pub(crate) fn load(
 }
 
 /// Sorts records by key, and joins those of one file.
-pub(crate) fn merge(records: &mut Vec<Record>) {
+pub(super) fn merge(records: &mut Vec<Record>) {
     records.sort_unstable_by(|a, b| a.key.as_os_str().cmp(b.key.as_os_str()));
     let mut start = 0;
     while let Some(first) = records.get(start) {
@@ -81,23 +69,6 @@ pub(crate) fn merge(records: &mut Vec<Record>) {
     records.shrink_to_fit();
 }
 
-pub(crate) fn find(records: &[Record], key: &Path) -> Option<usize> {
+pub(super) fn find(records: &[Record], key: &Path) -> Option<usize> {
     records.binary_search_by(|record| record.key.as_os_str().cmp(key.as_os_str())).ok()
-}
-
-/// The methods that could give these checksums for a file. Only ETags and eD2k ask for its size.
-pub(super) fn methods_for<'a>(
-    expected: impl IntoIterator<Item = &'a (Method, Checksum)>,
-    size: impl Fn() -> u64,
-) -> Vec<Method> {
-    let mut methods = Vec::new();
-    for (method, checksum) in expected {
-        let size = if matches!(method, Method::Hash(_)) { 0 } else { size() };
-        for candidate in method.candidates(checksum, size) {
-            if !methods.contains(&candidate) {
-                methods.push(candidate);
-            }
-        }
-    }
-    methods
 }

@@ -49,14 +49,9 @@ impl AtomicFile {
         Ok(atomic)
     }
 
-    /// Whether `path`, however it is spelled, is the target or a draft beside it.
+    /// A test of whether a path, however it is spelled, is the target or a draft beside it.
     ///
     /// Drafts that a killed run left behind count too. Most other names cost no system call.
-    pub fn is_self(&self, path: impl AsRef<Path>) -> bool {
-        self.target.is_self(path.as_ref())
-    }
-
-    /// [`is_self`](Self::is_self) as a function that can be used while the file is being written.
     pub fn own_path_matcher(&self) -> impl Fn(&Path) -> bool + Clone + Send + Sync + use<> {
         let target = self.target.clone();
         move |path| target.is_self(path)

@@ -15,10 +15,10 @@ pub(super) struct Methods {
 }
 
 impl Methods {
-    pub(super) fn new(manifest: &Path, chosen: Option<Method>) -> Self {
+    pub(super) fn new(manifest: &Path) -> Self {
         let usual = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512"];
         Self {
-            chosen: chosen.into_iter().collect(),
+            chosen: Vec::new(),
             named: named_by(manifest),
             usual: usual.iter().filter_map(|name| name.parse().ok()).collect(),
             tags: Vec::new(),
@@ -77,7 +77,7 @@ impl Methods {
     }
 }
 
-pub(crate) fn method_of(tag: &[u8]) -> Option<Method> {
+pub(super) fn method_of(tag: &[u8]) -> Option<Method> {
     str::from_utf8(tag).ok().filter(|tag| tag.len() <= 40)?.parse().ok()
 }
 

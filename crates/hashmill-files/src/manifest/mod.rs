@@ -5,7 +5,7 @@
 //! use std::path::Path;
 //!
 //! let text = "MD5 (a.txt) = 900150983cd24fb0d6963f7d28e17f72\r\n";
-//! for item in Reader::new(text.as_bytes(), Path::new("CHECKSUM"), None) {
+//! for item in Reader::new(text.as_bytes(), Path::new("CHECKSUM")) {
 //!     match item? {
 //!         Item::Entry(entry) => assert_eq!(entry.path, Path::new("a.txt")),
 //!         other => panic!("{other:?}"),
@@ -31,9 +31,11 @@ pub use atomic_file::AtomicFile;
 pub(crate) use atomic_file::Target;
 pub(crate) use item::Reading;
 pub use item::{Damage, Entry, Error, Item, Notice};
-pub(crate) use names::respellings;
+pub(crate) use names::{is_stdin, respellings, without_root};
 pub use reader::Reader;
 pub use writer::Writer;
+
+use std::{fs::File, io, path::Path};
 
 /// The formats that hashmill writes as well as reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,4 +49,9 @@ pub enum Format {
     Hashdeep,
     /// One JSON object to a line.
     Json,
+}
+
+/// Opens a manifest, which is standard input if it is `-`.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    if is_stdin(path) { crate::sys::stdin() } else { File::open(path) }
 }

@@ -2,7 +2,7 @@
 
 use super::Damage;
 use super::digests::method_in;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 /// The other spellings of a listed name, to be tried in order if it does not exist: with slashes
@@ -22,6 +22,16 @@ pub(crate) fn respellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> 
         }
     }
     spellings.into_iter().filter_map(|spelling| to_path(spelling).ok())
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What is left of an absolute path when another folder takes the place of `/`.
+pub(crate) fn without_root(path: &Path) -> PathBuf {
+    let is_top = |part: &Component| matches!(part, Component::Prefix(_) | Component::RootDir);
+    path.components().skip_while(is_top).collect()
 }
 
 pub(super) fn to_path(name: Vec<u8>) -> Result<PathBuf, Damage> {

@@ -7,7 +7,6 @@ use super::lines::Line;
 use super::syntax::{self, Fields};
 use super::windows::{self, Block, Table};
 use super::{Damage, Entry, Format, Item, Notice, names, records};
-use crate::Method;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,10 +28,10 @@ pub(super) struct Parser {
 }
 
 impl Parser {
-    pub(super) fn new(name: &Path, method: Option<Method>) -> Self {
+    pub(super) fn new(name: &Path) -> Self {
         Self {
             items: VecDeque::new(),
-            methods: Methods::new(name, method),
+            methods: Methods::new(name),
             armour: Armour::None,
             format: None,
             hashdeep_columns: None,

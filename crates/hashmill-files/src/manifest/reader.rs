@@ -21,26 +21,25 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// `name` is the manifest's own path, which may tell the algorithm and a sidecar's subject.
-    /// `method` is that of the digests that state none.
-    pub fn new(read: impl Read + Send + 'a, name: &Path, method: Option<Method>) -> Self {
+    pub fn new(read: impl Read + Send + 'a, name: &Path) -> Self {
         Self {
             source: Some(Box::new(read)),
             encoding: None,
             lines: None,
-            parser: Parser::new(name, method),
+            parser: Parser::new(name),
             has_ended: false,
         }
     }
 
     /// Reads a BagIt manifest. `%25` is an escape from version 1.0 on, and `encoding` is the bag's
     /// `Tag-File-Character-Encoding`. A path that leads out of the bag counts as damaged.
-    pub fn bagit(
+    pub(crate) fn bagit(
         read: impl Read + Send + 'a,
         method: Method,
         decodes_percent_25: bool,
         encoding: &str,
     ) -> Self {
-        let mut reader = Self::new(read, Path::new(""), Some(method));
+        let mut reader = Self::new(read, Path::new("")).methods(&[method]);
         reader.encoding = Some(encoding.to_owned());
         reader.parser.bagit = Some(decodes_percent_25);
         reader
@@ -62,7 +61,7 @@ impl<'a> Reader<'a> {
 
     /// The format of the first entry or header. `None` before that has been read, and for formats
     /// that hashmill does not write.
-    pub fn format(&self) -> Option<Format> {
+    pub(crate) fn format(&self) -> Option<Format> {
         self.parser.format.flatten()
     }
 

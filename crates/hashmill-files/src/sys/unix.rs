@@ -133,9 +133,9 @@ pub(crate) fn list(
             continue;
         }
         let file_type = match entry.file_type() {
-            // A failure here comes up again, and is reported, when the entry is read.
+            // Taken for a file, an entry that fails here is read, and its failure reported.
             FileType::Unknown => statat(folder.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)
-                .map_or(FileType::Unknown, |stat| FileType::from_raw_mode(stat.st_mode)),
+                .map_or(FileType::RegularFile, |stat| FileType::from_raw_mode(stat.st_mode)),
             known => known,
         };
         let kind = match file_type {

@@ -1,19 +1,12 @@
 //! From a manifest's items to the hasher's inputs.
 
 use super::locate::{Locator, Place};
+use crate::expected::methods_for;
 use crate::input::Origin;
 use crate::manifest::{self, Damage, Entry, Item, Notice, Reader};
-use crate::{Checksum, Input, Method, PartSize};
-use std::cell::LazyCell;
+use crate::{Input, Method, PartSize};
 use std::iter::Peekable;
-use std::num::NonZeroU64;
-use std::path::PathBuf;
 use std::sync::Arc;
-
-/// Manifests mix few sets of methods, and the hasher prepares each set once.
-const KEPT_SETS: usize = 16;
-/// The clients' own part sizes, for a pipe, whose size rules out none.
-const CLIENTS_MIB: [u64; 4] = [8, 5, 15, 16];
 
 /// What to do with the event of one input.
 pub(super) enum Job {
@@ -34,13 +27,11 @@ pub(super) struct Jobs<'a> {
     items: Peekable<Reader<'static>>,
     locator: &'a Locator,
     part_size: PartSize,
-    sets: Vec<Arc<[Method]>>,
-    wanted: Vec<Method>,
 }
 
 impl<'a> Jobs<'a> {
     pub(super) fn new(reader: Reader<'static>, locator: &'a Locator, part_size: PartSize) -> Self {
-        Self { items: reader.peekable(), locator, part_size, sets: Vec::new(), wanted: Vec::new() }
+        Self { items: reader.peekable(), locator, part_size }
     }
 
     fn check(&mut self, first: Entry) -> (Input, Job) {
@@ -49,7 +40,7 @@ impl<'a> Jobs<'a> {
             Place::File(path) => Input::new(path, Origin::Linked),
             Place::Stdin => Input::stdin(),
             Place::OutsideBag => {
-                return self.in_turn(Job::Damaged { line: first.line, cause: Damage::OutsideBag });
+                return in_turn(Job::Damaged { line: first.line, cause: Damage::OutsideBag });
             }
         };
         let mut entries = vec![first];
@@ -59,44 +50,15 @@ impl<'a> Jobs<'a> {
         {
             entries.push(next);
         }
-        self.wanted.clear();
-        let size = LazyCell::new(|| size_of_file(&input));
-        for (method, expected) in entries.iter().flat_map(|entry| &entry.checksums) {
-            match method {
-                Method::Hash(_) => self.want([*method]),
-                Method::S3Etag(PartSize::Default) => {
-                    self.want(variants(Method::S3Etag(self.part_size), expected, *size))
-                }
-                _ => self.want(variants(*method, expected, *size)),
-            }
-        }
-        let methods = self.wanted_set();
+        let listed = entries.iter().flat_map(|entry| &entry.checksums);
+        let methods = methods_for(listed, self.part_size, || size_of_file(&input));
         (input.with_methods(methods.clone()), Job::Check { entries, methods })
     }
+}
 
-    /// An input without methods opens nothing, and keeps the job in its place.
-    fn in_turn(&mut self, job: Job) -> (Input, Job) {
-        self.wanted.clear();
-        (Input::path(PathBuf::new()).with_methods(self.wanted_set()), job)
-    }
-
-    fn want(&mut self, methods: impl IntoIterator<Item = Method>) {
-        for method in methods {
-            if !self.wanted.contains(&method) {
-                self.wanted.push(method);
-            }
-        }
-    }
-
-    fn wanted_set(&mut self) -> Arc<[Method]> {
-        if let Some(set) = self.sets.iter().find(|set| ***set == *self.wanted) {
-            return set.clone();
-        }
-        let set: Arc<[Method]> = self.wanted.as_slice().into();
-        self.sets.truncate(KEPT_SETS - 1);
-        self.sets.insert(0, set.clone());
-        set
-    }
+/// An input without methods opens nothing, and keeps the job in its place.
+fn in_turn(job: Job) -> (Input, Job) {
+    (Input::path("").with_methods(Arc::default()), job)
 }
 
 impl Iterator for Jobs<'_> {
@@ -105,9 +67,9 @@ impl Iterator for Jobs<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         Some(match self.items.next()? {
             Ok(Item::Entry(entry)) => self.check(entry),
-            Ok(Item::Damaged { line, cause }) => self.in_turn(Job::Damaged { line, cause }),
-            Ok(Item::Notice(notice)) => self.in_turn(Job::Notice(notice)),
-            Err(error) => self.in_turn(Job::Unreadable(error)),
+            Ok(Item::Damaged { line, cause }) => in_turn(Job::Damaged { line, cause }),
+            Ok(Item::Notice(notice)) => in_turn(Job::Notice(notice)),
+            Err(error) => in_turn(Job::Unreadable(error)),
         })
     }
 }
@@ -129,26 +91,4 @@ fn size_of_file(input: &Input) -> Option<u64> {
         _ => Input::path(&input.path),
     };
     crate::total_size([again])
-}
-
-/// The variants of eD2k or of an ETag that might give `expected`.
-fn variants(method: Method, expected: &Checksum, size: Option<u64>) -> Vec<Method> {
-    match (method, expected.parts(), size) {
-        // The part size makes no difference to these.
-        (Method::S3Etag(_), None | Some(1), _) => {
-            Method::S3Etag(PartSize::Default).candidates(expected, 0)
-        }
-        (Method::S3Etag(PartSize::Default), _, None) => {
-            let sizes = CLIENTS_MIB.iter().filter_map(|mib| NonZeroU64::new(mib << 20));
-            sizes.map(|bytes| Method::S3Etag(PartSize::Fixed(bytes))).collect()
-        }
-        (Method::Ed2k, _, None) => vec![Method::Ed2k, Method::Ed2kWithoutExtraChunk],
-        _ => method.candidates(expected, size.unwrap_or(0)),
-    }
-}
-
-/// Whether a checksum made with `made` can confirm one that is listed under `listed`.
-pub(super) fn is_variant(made: Method, listed: Method) -> bool {
-    let is_plain_etag = matches!(listed, Method::S3Etag(_)) && made == listed.algorithm().into();
-    made == listed || made.name() == listed.name() || is_plain_etag
 }

@@ -1,10 +1,11 @@
 //! From the hasher's events to verdicts.
 
-use super::jobs::{Job, is_variant};
+use super::jobs::Job;
 use super::locate::Locator;
 use super::{Report, Summary, Verdict, Verifier};
+use crate::expected::Content;
 use crate::manifest::Entry;
-use crate::{Checksum, Event, Input, Method};
+use crate::{Event, Input, Method};
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -82,13 +83,12 @@ impl<'a, B> Judge<'a, B> {
     fn file(&mut self, event: &Event, entries: &[Entry], methods: &[Method]) -> ControlFlow<B> {
         entries.iter().try_for_each(|entry| match event {
             Event::Hashed { path, size, checksums } => {
-                let is_match = entry.size.is_none_or(|listed| listed == *size)
-                    && all_match(entry, methods, checksums);
-                self.conclude(
-                    entry,
-                    path,
-                    if is_match { Verdict::Matched } else { Verdict::Mismatched },
-                )
+                let content = Content { size: *size, methods, checksums };
+                let verdict = match content.meets(entry.size, &entry.checksums) {
+                    true => Verdict::Matched,
+                    false => Verdict::Mismatched,
+                };
+                self.conclude(entry, path, verdict)
             }
             Event::Failed { path, error } => self.conclude(entry, path, Verdict::Unreadable(error)),
             Event::Skipped { path } => {
@@ -118,13 +118,6 @@ impl<'a, B> Judge<'a, B> {
         }
         (self.report)(Report::Checked { entry, path, verdict })
     }
-}
-
-fn all_match(entry: &Entry, methods: &[Method], checksums: &[Checksum]) -> bool {
-    entry.checksums.iter().all(|(listed, expected)| {
-        let mut made = methods.iter().zip(checksums);
-        made.any(|(&method, checksum)| checksum == expected && is_variant(method, *listed))
-    })
 }
 
 #[cfg(unix)]

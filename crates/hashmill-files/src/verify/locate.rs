@@ -1,8 +1,7 @@
 //! Which file an entry means.
 
-use super::{is_absent, is_stdin};
-use crate::manifest::{Entry, Reading, respellings};
-use std::path::{Component, Path, PathBuf};
+use crate::manifest::{Entry, Reading, is_stdin, respellings, without_root};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub(super) struct Locator {
@@ -91,9 +90,7 @@ impl Locator {
     fn under_base(&self, name: &Path) -> PathBuf {
         match &self.real_base {
             Some(real) if name.has_root() && !name.starts_with(real) => {
-                let is_top =
-                    |part: &Component| matches!(part, Component::Prefix(_) | Component::RootDir);
-                self.base.components().chain(name.components().skip_while(is_top)).collect()
+                self.base.join(without_root(name))
             }
             Some(_) => self.base.join(name),
             None => name.to_owned(),
@@ -103,7 +100,10 @@ impl Locator {
 
 /// A dangling link exists, and so does what may not be looked at.
 fn exists(path: &Path) -> bool {
-    !fs::symlink_metadata(path).is_err_and(|error| is_absent(&error))
+    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+    let is_absent =
+        |error: io::Error| matches!(error.kind(), NotFound | NotADirectory | InvalidFilename);
+    !fs::symlink_metadata(path).is_err_and(is_absent)
 }
 
 /// Each folder on the way may be normalised differently.

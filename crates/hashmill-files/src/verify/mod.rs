@@ -21,13 +21,12 @@ mod report;
 pub use report::{Report, Summary, Verdict};
 
 use crate::bag::Declaration;
-use crate::manifest::{self, Reader};
+use crate::manifest::{self, Reader, is_stdin};
 use crate::{FileHasher, Method, PartSize};
 use jobs::Jobs;
 use judge::Judge;
 use locate::Locator;
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -136,22 +135,13 @@ impl Verifier {
     }
 
     fn open(&self, manifest: &Path) -> Result<(Reader<'static>, Locator), manifest::Error> {
-        let file = if is_stdin(manifest) { crate::sys::stdin() } else { File::open(manifest) }?;
+        let file = manifest::open(manifest)?;
         let bag = Declaration::around(manifest)?;
         let reader = match &bag {
-            Some((method, bag)) => Reader::bagit(file, *method, bag.is_rfc, &bag.encoding),
-            None => Reader::new(file, manifest, None).methods(&self.methods),
+            Some((method, bag)) => bag.reader(file, *method),
+            None => Reader::new(file, manifest).methods(&self.methods),
         };
         let locator = Locator::new(manifest, self.root.as_deref(), bag.is_some())?;
         Ok((reader.titles(self.report_titles), locator))
     }
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-fn is_absent(error: &io::Error) -> bool {
-    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
-    matches!(error.kind(), NotFound | NotADirectory | InvalidFilename)
 }

@@ -1,11 +1,14 @@
 //! Adds to a manifest the files that it does not list yet.
 
-use crate::audit::places::Places;
+mod existing;
+mod guess;
+
 use crate::input::Origin;
-use crate::manifest::{AtomicFile, Format, Item, Reader, Target, Writer, respellings};
+use crate::manifest::{AtomicFile, Format, Target, Writer};
+use crate::places::Places;
 use crate::sys::EntryKind;
-use crate::{Bag, Event, FileHasher, Input, Method, Walk};
-use hashmill::Algorithm;
+use crate::{Bag, Event, FileHasher, Input, Method, PartSize, Walk};
+use existing::Existing;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -27,22 +30,14 @@ pub struct Update {
     line_end: u8,
 }
 
-/// What a manifest holds already.
-#[derive(Default)]
-struct Existing {
-    listed: HashSet<Box<Path>>,
-    format: Option<Format>,
-    methods: Vec<Method>,
-    is_zero_ended: bool,
-}
-
 impl Update {
     /// Reads `manifest`, if it exists. A new one gets `format` and `methods`, by default GNU lines
-    /// of SHA-256. An old one keeps its format, and the methods of its first file.
+    /// of SHA-256. An old one keeps its format, and the methods of its first file. If only the
+    /// length of the digests tells these, a small listed file is read to confirm them.
     ///
     /// # Errors
     /// If the manifest cannot be read or replaced, is damaged, signed or of a format that hashmill
-    /// does not write, or contradicts `format` or `methods`.
+    /// does not write, contradicts `format` or `methods`, or leaves its methods in doubt.
     pub fn open(
         manifest: &Path,
         folders: &[PathBuf],
@@ -79,6 +74,13 @@ impl Update {
             writer,
             line_end: if old.is_zero_ended { b'\0' } else { b'\n' },
         })
+    }
+
+    /// The part size of new ETags, which a manifest does not state.
+    #[must_use]
+    pub fn part_size(mut self, part_size: PartSize) -> Self {
+        self.methods.iter_mut().for_each(|method| *method = method.or_part_size(part_size));
+        self
     }
 
     /// The methods of the new entries.
@@ -140,68 +142,6 @@ fn operand(path: &Path) -> Input {
         _ if path == Path::new("-") => Input::path(Path::new(".").join(path)),
         _ => Input::path(path),
     }
-}
-
-impl Existing {
-    fn read(manifest: &Path, methods: &[Method], places: &Places) -> io::Result<Self> {
-        let mut reader = Reader::new(File::open(manifest)?, manifest, None).methods(methods);
-        let (mut old, mut first) = (Self::default(), None);
-        for item in &mut reader {
-            let entry = match item.map_err(io::Error::other)? {
-                Item::Entry(entry) => entry,
-                Item::Damaged { line, cause } => return refuse(&format!("line {line}: {cause}")),
-                Item::Notice(_) => continue,
-            };
-            let key = places.key_of(&entry);
-            if *first.get_or_insert_with(|| key.clone()) == key {
-                for (method, _) in entry.checksums {
-                    if !old.methods.contains(&method) {
-                        old.methods.push(method);
-                    }
-                }
-            }
-            let mut others = respellings(&entry.path).filter(|_| !entry.path.exists());
-            old.listed.extend(others.find(|path| path.exists()).map(|path| places.key(&path)));
-            old.listed.insert(key);
-        }
-        (old.format, old.is_zero_ended) = (reader.format(), reader.is_zero_ended());
-        match old.format {
-            None if first.is_none() && holds_only_comments(manifest)? => return Ok(old),
-            _ if !reader.is_appendable() => return refuse("it is signed, or is not UTF-8"),
-            None => return refuse("it is in no format that hashmill writes"),
-            Some(Format::Hashdeep) => match reader.columns().into_iter().collect() {
-                Some(columns) => old.methods = columns,
-                None => return refuse("it has a column in an algorithm that hashmill lacks"),
-            },
-            Some(_) => {}
-        }
-        Ok(old)
-    }
-
-    /// The manifest's own methods in its own order, with the part size of those `asked` for.
-    fn methods_given(&self, asked: &[Method]) -> io::Result<Vec<Method>> {
-        let namesake = |own: &Method| asked.iter().copied().find(|it| it.name() == own.name());
-        match (&self.methods[..], asked) {
-            ([], []) => Ok(vec![Algorithm::Sha256.into()]),
-            ([], methods) | (methods, []) => Ok(methods.to_vec()),
-            (own, _) => match own.iter().map(namesake).collect() {
-                Some(methods) if own.len() == asked.len() => Ok(methods),
-                _ => {
-                    let names: Vec<_> = own.iter().map(|method| method.name()).collect();
-                    refuse(&format!("it uses {}, not what was asked for", names.join(",")))
-                }
-            },
-        }
-    }
-}
-
-fn holds_only_comments(manifest: &Path) -> io::Result<bool> {
-    for line in io::BufRead::split(io::BufReader::new(File::open(manifest)?), b'\n') {
-        if line?.trim_ascii().first().is_some_and(|&byte| byte != b'#') {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 fn refuse<T>(cause: &str) -> io::Result<T> {

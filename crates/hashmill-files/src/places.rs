@@ -1,11 +1,11 @@
 //! Gives all spellings of a path one key, without asking the file system about each.
 
-use crate::manifest::{Entry, Reading};
+use crate::manifest::{Entry, Reading, without_root};
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-/// The folders under audit, and the base that relative names start from.
+/// The folders under audit or update, and the base that relative names start from.
 ///
 /// A *key* is a path without `.` and `..`, which is relative if it lies under the base.
 pub(crate) struct Places {
@@ -56,9 +56,7 @@ impl Places {
     /// A root takes the place of `/` too, so that the original is never taken for its copy.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
         if self.root.is_some() && path.has_root() && !path.starts_with(&self.base) {
-            let is_top =
-                |part: &Component| matches!(part, Component::Prefix(_) | Component::RootDir);
-            return tidy(&self.base, &path.components().skip_while(is_top).collect::<PathBuf>());
+            return tidy(&self.base, &without_root(path));
         }
         tidy(&self.base, path)
     }
