@@ -1,5 +1,7 @@
 """Writing and verifying manifests."""
 
+import errno
+import io
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -58,7 +60,7 @@ def verify(
 
 def write_manifest(
     results: Iterable[HashedFile],
-    file: AnyPath | IO[Any],
+    file: AnyPath | IO[Any] | io.RawIOBase,
     *,
     format: Literal["gnu", "bsd", "hashdeep", "json"] = "gnu",
 ) -> None:
@@ -76,7 +78,17 @@ def write_manifest(
     content = _native.format_manifest(rows, list(first), format)
     if isinstance(file, str | bytes | os.PathLike):
         _native.replace_file(os.fsdecode(file), content)
+    elif isinstance(file, io.RawIOBase):
+        _write_all(file, memoryview(content))
     elif hasattr(file, "encoding"):
         file.write(os.fsdecode(content))
     else:
         file.write(content)
+
+
+def _write_all(file: io.RawIOBase, rest: memoryview) -> None:
+    """An unbuffered file may take a part and raise nothing, as when the disk fills up."""
+    while rest:
+        if not (count := file.write(rest)):
+            raise BlockingIOError(errno.EAGAIN, "the file did not take the whole manifest")
+        rest = rest[count:]

@@ -168,3 +168,23 @@ def test_the_command_dies_of_ctrl_c():
         child.stdout.readline()
         child.send_signal(signal.SIGINT)
         assert (child.wait(), child.stderr.read()) == (-signal.SIGINT, b"")
+
+
+def test_an_unbuffered_file_gets_the_whole_manifest_or_an_error():
+    class Trickle(io.RawIOBase):
+        def write(self, data):
+            return taken.write(data[:10])
+
+    taken, results = io.BytesIO(), [hashmill.HashedFile("a", 0, {"md5": "0" * 32})]
+    hashmill.write_manifest(results, Trickle())
+    assert taken.getvalue() == b"0" * 32 + b"  a\n"
+
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    with open(reader, "rb"), open(writer, "wb", 0) as pipe, pytest.raises(BlockingIOError):
+        hashmill.write_manifest(results * 50_000, pipe)
+
+
+def test_a_result_needs_a_path():
+    with pytest.raises(ValueError, match="empty path"):
+        hashmill.write_manifest([hashmill.HashedFile("", 0, {"md5": "0" * 32})], io.BytesIO())
