@@ -1,9 +1,11 @@
 """Fast hashes of bytes, files and columns, with hashlib's interface."""
 
+from ._arrays import hash_array
 from ._files import HashedFile, hash_files
 from ._hashlib import algorithms_available, algorithms_guaranteed, file_digest
 from ._manifests import Verification, verify, write_manifest
 from ._native import (
+    DigestArray,
     Hash,
     __version__,
     abreast_dm,
@@ -54,7 +56,6 @@ from ._native import (
     shrimpton_stam,
     tandem_dm,
 )
-from .arrays import DigestArray, hash_array
 
 __all__ = [
     "DigestArray",

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from hashmill.arrays import hash_array
+from . import hash_array
 
 __all__ = ["hash_column"]
 

@@ -1,4 +1,5 @@
 import _thread
+import array
 import hashlib
 import os
 import random
@@ -78,6 +79,16 @@ def test_a_key_outside_the_dictionary(key, rows):
     keys = pa.array([key] * rows, pa.int16())
     column = pa.DictionaryArray.from_arrays(keys, pa.array(["a"] * 200), safe=False)
     with pytest.raises(ValueError, match="points outside"):
+        hash_array("md5", column)
+
+
+@pytest.mark.parametrize("validity", [None, pa.py_buffer(b"\x03")])
+def test_an_offset_outside_the_data(validity):
+    offsets = array.array("i", [0, 1, 2, 3])
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"abc")]
+    column = pa.Array.from_buffers(pa.binary(), 3, buffers)
+    offsets[2] = 1000
+    with pytest.raises(ValueError, match="row 1 of a chunk points outside"):
         hash_array("md5", column)
 
 

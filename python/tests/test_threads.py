@@ -79,3 +79,13 @@ def test_ctrl_c_stops_a_read_that_blocks(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with open(pipe, "r+b", buffering=0), interrupted():
         hashmill.hash_files(pipe, "md5")
+
+
+def test_another_thread_may_empty_the_list_that_digest_many_reads():
+    messages = [b"%d" % number for number in range(1_000_000)]
+    timer = threading.Timer(0.005, messages.clear)
+    timer.start()
+    digests = hashmill.digest_many("md5", messages)
+    timer.join()
+    for number in range(0, len(digests), 97):
+        assert digests[number] == hashlib.md5(b"%d" % number).digest()

@@ -1,7 +1,7 @@
-//! `new`, and a function for each algorithm.
+//! `new`, the names that it takes, and a function for each algorithm.
 
+use crate::arguments::parse_algorithm;
 use crate::hash_object::Hash;
-use crate::names::parse_algorithm;
 use hashmill::Algorithm;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -43,6 +43,11 @@ fn new<'py>(
     Hash::start(parse_algorithm(name)?, data.or(string)?)
 }
 
+#[pyfunction]
+fn algorithm_names() -> Vec<&'static str> {
+    Algorithm::ALL.iter().map(|algorithm| algorithm.name()).collect()
+}
+
 macro_rules! constructors {
     ($($name:ident)*) => {
         $(
@@ -63,6 +68,7 @@ macro_rules! constructors {
         pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
             module.add_class::<Hash>()?;
             $(module.add_function(wrap_pyfunction!($name, module)?)?;)*
+            module.add_function(wrap_pyfunction!(algorithm_names, module)?)?;
             module.add_function(wrap_pyfunction!(new, module)?)
         }
     };

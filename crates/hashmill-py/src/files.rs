@@ -1,14 +1,14 @@
 //! Hashing and listing files.
 
+use crate::arguments::{Settings, value_error};
 use crate::file_error::FileError;
 use crate::job::Job;
-use crate::names::value_error;
 use hashmill::Algorithm;
-use hashmill_files::{Checksum, Event, FileHasher, Input, Method, PartSize, Walk};
+use hashmill_files::{Checksum, Event, FileHasher, Input, Method, Walk};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use std::ffi::OsString;
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -16,42 +16,6 @@ struct Hashed {
     path: PathBuf,
     size: u64,
     checksums: Vec<Checksum>,
-}
-
-/// The options that hashing and verifying share.
-pub(crate) struct Settings {
-    pub(crate) methods: Vec<Method>,
-    pub(crate) part_size: PartSize,
-    pub(crate) hasher: FileHasher,
-}
-
-impl Settings {
-    pub(crate) fn new(names: &[String], threads: Option<i64>, part: Option<i64>) -> PyResult<Self> {
-        let part_size = match part {
-            Some(bytes) => PartSize::Fixed(positive("part_size", bytes)?),
-            None => PartSize::Default,
-        };
-        let mut methods = Vec::new();
-        for name in names {
-            let method = match name.parse().map_err(value_error)? {
-                Method::S3Etag(_) => Method::S3Etag(part_size),
-                method => method,
-            };
-            if !methods.contains(&method) {
-                methods.push(method);
-            }
-        }
-        let mut hasher = FileHasher::new(&methods);
-        if let Some(threads) = threads {
-            hasher = hasher.threads(NonZeroUsize::try_from(positive("threads", threads)?)?);
-        }
-        Ok(Self { methods, part_size, hasher })
-    }
-}
-
-fn positive(name: &str, number: i64) -> PyResult<NonZeroU64> {
-    let positive = u64::try_from(number).ok().and_then(NonZeroU64::new);
-    positive.ok_or_else(|| value_error(format!("{name} must be at least 1, not {number}")))
 }
 
 /// The path, size and hex digests of each file.

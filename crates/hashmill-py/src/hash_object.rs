@@ -1,8 +1,8 @@
 //! hashlib's hash object.
 
+use crate::arguments::value_error;
 use crate::long_work::{self, SIGNAL_INTERVAL, STEP_BYTES};
 use crate::message::Message;
-use crate::names::value_error;
 use hashmill::{Algorithm, Digest, Hasher};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;

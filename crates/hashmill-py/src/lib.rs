@@ -1,5 +1,6 @@
 //! `hashmill._native`: the extension module under the typed layer in `python/hashmill`.
 
+mod arguments;
 mod arrow;
 mod command;
 mod constructors;
@@ -11,7 +12,7 @@ mod long_work;
 mod manifests;
 mod many;
 mod message;
-mod names;
+mod prefetch;
 
 use pyo3::prelude::*;
 
@@ -19,7 +20,6 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     arrow::register(module)?;
-    names::register(module)?;
     constructors::register(module)?;
     module.add_function(wrap_pyfunction!(many::digest_many, module)?)?;
     module.add_function(wrap_pyfunction!(files::hash_files, module)?)?;

@@ -1,9 +1,8 @@
 //! Writing and verifying manifests.
 
+use crate::arguments::{Settings, value_error};
 use crate::file_error::FileError;
-use crate::files::Settings;
 use crate::job::Job;
-use crate::names::value_error;
 use hashmill_files::manifest::{self, AtomicFile, Format, Writer};
 use hashmill_files::verify::{Report, Verdict, Verifier};
 use hashmill_files::{Checksum, Method};
@@ -43,6 +42,9 @@ pub(crate) fn format_manifest(
     let methods = methods.collect::<PyResult<Vec<Method>>>()?;
     let mut writer = Writer::new(Vec::new(), format, &methods).map_err(value_error)?;
     for (path, size, digests) in rows {
+        if path.as_os_str().is_empty() {
+            return Err(value_error("a result has an empty path"));
+        }
         let blame = |problem: String| value_error(format!("{}: {problem}", path.display()));
         let parse = |(method, hex): (&Method, &String)| {
             let checksum =

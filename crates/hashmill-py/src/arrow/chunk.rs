@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use arrow_buffer::{BooleanBuffer, NullBuffer};
-use pyo3::PyResult;
 
 use super::malformed;
 
@@ -98,26 +97,10 @@ impl<'a> Chunk<'a> {
         self.value(key)
     }
 
-    /// The values of those `rows` that are not null.
-    pub fn values(&self, rows: Range<usize>) -> PyResult<Vec<&'a [u8]>> {
-        let mut values = Vec::with_capacity(rows.len());
-        if self.nulls.is_none() {
-            // Without a push for each row, the loop keeps its state in registers.
-            let mut stray = None;
-            values.extend(rows.map(|row| {
-                self.value(row).unwrap_or_else(|| {
-                    stray = Some(row);
-                    &[]
-                })
-            }));
-            return stray.map_or(Ok(values), |row| Err(out_of_bounds(row)));
-        }
-        for row in rows {
-            if self.is_valid(row) {
-                values.push(self.value(row).ok_or_else(|| out_of_bounds(row))?);
-            }
-        }
-        Ok(values)
+    /// How many of `rows` are not null.
+    pub fn count_valid(&self, rows: &Range<usize>) -> usize {
+        let nulls = self.nulls.as_ref().map(|nulls| nulls.slice(rows.start, rows.len()));
+        rows.len() - nulls.map_or(0, |nulls| nulls.null_count())
     }
 }
 

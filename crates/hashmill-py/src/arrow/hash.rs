@@ -9,8 +9,9 @@ use hashmill::Algorithm;
 use pyo3::PyResult;
 
 use super::chunk::{Chunk, Layout, out_of_bounds};
-use super::memory::{prefetch, zeroed};
+use super::memory::zeroed;
 use super::workers::Workers;
+use crate::prefetch::prefetch;
 
 /// Rows hashed at once. Their digests stay in the cache until they are turned into hex.
 const BATCH_ROWS: usize = 12 * MIN_TASK_ROWS;
@@ -18,19 +19,17 @@ const BATCH_ROWS: usize = 12 * MIN_TASK_ROWS;
 const TASK_ROWS: usize = 32 * BATCH_ROWS;
 /// Long rows make shorter tasks, so that all threads get some and Ctrl-C is seen.
 const TASK_BYTES: usize = 8 << 20;
-/// A multiple of every kernel's lanes.
+/// Enough to fill the lanes of every kernel.
 const MIN_TASK_ROWS: usize = 96;
-/// How far ahead of the kernel rows are fetched from memory.
-const PREFETCH_ROWS: usize = 64;
 const LENGTH_SAMPLES: usize = 64;
 
-pub struct Job {
+pub struct ColumnHasher {
     pub algorithm: Algorithm,
     pub hex: bool,
     pub workers: Workers,
 }
 
-impl Job {
+impl ColumnHasher {
     fn width(&self) -> usize {
         self.algorithm.digest_size() * if self.hex { 2 } else { 1 }
     }
@@ -106,7 +105,7 @@ impl Job {
 
     /// The slots of a dictionary's values, if there are fewer of them than rows to hash.
     fn hash_dictionary(&self, chunk: &Chunk<'_>) -> PyResult<Option<Vec<u8>>> {
-        let rows = chunk.len - chunk.nulls.as_ref().map_or(0, |nulls| nulls.null_count());
+        let rows = chunk.count_valid(&(0..chunk.len));
         match &chunk.layout {
             Layout::Dictionary { values, .. } if values.len < rows => {
                 self.hash_chunks(std::slice::from_ref(values)).map(Some)
@@ -124,17 +123,30 @@ impl Job {
     ) -> PyResult<()> {
         let (size, width) = (self.algorithm.digest_size(), self.width());
         let rows = start..start + out.len() / width;
-        let messages = chunk.values(rows.clone())?;
-        let digests = &mut digests[..messages.len() * size];
-        let supply = messages.iter().enumerate().map(|(index, &message)| {
-            if let Some(later) = messages.get(index + PREFETCH_ROWS) {
-                prefetch(later);
-            }
+        let count = chunk.count_valid(&rows);
+        let digests = &mut digests[..count * size];
+        let (first_slot, mut stray) = (out.as_ptr(), None);
+        // The library asks for many rows before it reads one, so each has time to arrive.
+        let message = |row: usize| {
+            let message = chunk.value(row).unwrap_or_else(|| {
+                stray.get_or_insert(row);
+                &[]
+            });
+            prefetch(message.as_ptr());
+            prefetch(first_slot.wrapping_add((row - start) * width));
             message
-        });
-        let hashed = self.algorithm.digest_many(supply, digests);
+        };
+        let hashed = if count == rows.len() {
+            self.algorithm.digest_many(rows.clone().map(message), digests)
+        } else {
+            let valid = rows.clone().filter(|&row| chunk.is_valid(row));
+            self.algorithm.digest_many(valid.map(message), digests)
+        };
         hashed.expect("there is room for each digest");
-        if messages.len() == rows.len() {
+        if let Some(row) = stray {
+            return Err(out_of_bounds(row));
+        }
+        if count == rows.len() {
             self.encode(digests, out);
         } else {
             for ((_, slot), digest) in
@@ -171,10 +183,6 @@ fn task_from(chunk: &Chunk<'_>, start: usize) -> Range<usize> {
     let samples = (0..LENGTH_SAMPLES).map(|sample| start + sample * most / LENGTH_SAMPLES);
     let lengths = samples.filter_map(|row| chunk.value(row)).map(|row| row.len() / LENGTH_SAMPLES);
     let mean_length = lengths.sum::<usize>().max(1);
-    start
-        ..start
-            + (TASK_BYTES / mean_length)
-                .next_multiple_of(MIN_TASK_ROWS)
-                .max(MIN_TASK_ROWS)
-                .min(most)
+    let rows = (TASK_BYTES / mean_length).max(1).next_multiple_of(MIN_TASK_ROWS);
+    start..start + rows.min(most)
 }

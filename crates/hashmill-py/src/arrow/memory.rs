@@ -1,4 +1,4 @@
-//! Keeps page faults and cache misses from costing as much as the hashing.
+//! Keeps page faults from costing as much as the hashing.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, alloc_zeroed};
@@ -23,19 +23,6 @@ pub fn zeroed<T: ArrowNativeType>(len: usize) -> PyResult<Vec<T>> {
     ask_for_huge_pages(start, layout.size());
     // SAFETY: the global allocator gave room for `len` numbers, and zero is a number.
     Ok(unsafe { Vec::from_raw_parts(start.cast(), len, len) })
-}
-
-/// Starts to load the first of `bytes` into the cache.
-#[inline]
-pub fn prefetch(bytes: &[u8]) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = bytes;
 }
 
 #[cfg(target_os = "linux")]

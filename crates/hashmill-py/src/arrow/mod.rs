@@ -8,14 +8,11 @@ mod memory;
 mod stream;
 mod workers;
 
-use std::num::NonZeroUsize;
-
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::names::parse_algorithm;
+use crate::arguments::{parse_algorithm, thread_count, value_error};
 use export::DigestArray;
-use hash::Job;
+use hash::ColumnHasher;
 use import::Column;
 use workers::Workers;
 
@@ -29,20 +26,16 @@ fn hash_array(
     algorithm: &str,
     column: &Bound<'_, PyAny>,
     hex: bool,
-    threads: Option<isize>,
+    threads: Option<i64>,
 ) -> PyResult<DigestArray> {
     let algorithm = parse_algorithm(algorithm)?;
-    let threads = threads.map(|count| {
-        usize::try_from(count).ok().and_then(NonZeroUsize::new).ok_or_else(|| {
-            PyValueError::new_err(format!("threads must be at least 1, not {count}"))
-        })
-    });
-    let job = Job { algorithm, hex, workers: Workers::new(threads.transpose()?) };
+    let workers = Workers::new(threads.map(thread_count).transpose()?);
+    let hasher = ColumnHasher { algorithm, hex, workers };
     let imported = Column::import(column)?;
-    let digests = column.py().detach(|| job.hash_column(&imported.chunks()?))?;
+    let digests = column.py().detach(|| hasher.hash_column(&imported.chunks()?))?;
     Ok(DigestArray::new(imported.name, digests))
 }
 
 fn malformed(cause: impl std::fmt::Display) -> PyErr {
-    PyValueError::new_err(format!("the Arrow column is malformed: {cause}"))
+    value_error(format!("the Arrow column is malformed: {cause}"))
 }

@@ -3,12 +3,11 @@
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use pyo3::prelude::*;
 
-/// Taking the GIL from a busy thread costs 5 ms, so look for signals seldom.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
+use crate::long_work::SIGNAL_INTERVAL;
 
 pub struct Workers {
     threads: OnceLock<NonZeroUsize>,

@@ -3,10 +3,8 @@
 import sys
 from typing import Protocol
 
-from hashmill import _native
-from hashmill._native import DigestArray
-
-__all__ = ["DigestArray", "hash_array"]
+from . import _native
+from ._native import DigestArray
 
 
 class _ArrowArray(Protocol):

@@ -1,8 +1,10 @@
 //! `digest_many`: a batch of messages at a time, in lanes.
 
+mod short_list;
+
+use crate::arguments::{parse_algorithm, value_error};
 use crate::long_work::{self, STEP_BYTES};
 use crate::message::Message;
-use crate::names::{parse_algorithm, value_error};
 use hashmill::{Algorithm, Hasher};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyTuple};
@@ -26,15 +28,31 @@ pub(crate) fn digest_many<'py>(
     messages: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyList>> {
     let (py, algorithm) = (messages.py(), parse_algorithm(algorithm)?);
-    let is_lazy =
-        !messages.is_exact_instance_of::<PyList>() && !messages.is_exact_instance_of::<PyTuple>();
-    let mut messages = messages.try_iter()?.fuse();
-    let (digests, mut batch, mut flat) = (PyList::empty(py), Vec::new(), Vec::new());
+    let digests = PyList::empty(py);
+    if let Ok(list) = messages.cast_exact::<PyList>() {
+        short_list::digest_start(algorithm, list, &digests)?;
+        let rest = list.get_slice(digests.len(), list.len());
+        digest_all(algorithm, &rest, false, &digests)?;
+    } else {
+        digest_all(algorithm, messages, !messages.is_exact_instance_of::<PyTuple>(), &digests)?;
+    }
+    Ok(digests)
+}
+
+/// Appends a digest for each message. If `is_lazy`, fetching one may run Python code.
+fn digest_all(
+    algorithm: Algorithm,
+    messages: &Bound<'_, PyAny>,
+    is_lazy: bool,
+    digests: &Bound<'_, PyList>,
+) -> PyResult<()> {
+    let (py, mut messages) = (messages.py(), messages.try_iter()?.fuse());
+    let (mut batch, mut flat) = (Vec::new(), Vec::new());
     let mut held_since = Instant::now();
     loop {
         let bytes = refill(&mut batch, &mut messages, is_lazy)?;
         if batch.is_empty() {
-            return Ok(digests);
+            return Ok(());
         }
         let slices: Vec<_> = batch.iter().map(Message::as_bytes).collect();
         flat.resize(slices.len() * algorithm.digest_size(), 0);
@@ -66,7 +84,7 @@ fn refill<'py>(
         let message = Message::of(object?)?;
         bytes += message.as_bytes().len();
         // A generator may reuse one buffer, which must then be hashed before it goes on.
-        let is_last = is_lazy && (bytes >= BATCH_BYTES || matches!(message, Message::Buffer(_)));
+        let is_last = is_lazy && (bytes >= BATCH_BYTES || message.may_change());
         batch.push(message);
         if is_last {
             break;

@@ -1,0 +1,56 @@
+//! Checks of the arguments that several functions take.
+
+use hashmill::Algorithm;
+use hashmill_files::{FileHasher, Method, PartSize};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use std::num::{NonZeroU64, NonZeroUsize};
+
+pub(crate) fn value_error(error: impl ToString) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+/// Parses a name, or raises `ValueError`, as hashlib does.
+pub(crate) fn parse_algorithm(name: &str) -> PyResult<Algorithm> {
+    name.parse().map_err(value_error)
+}
+
+pub(crate) fn thread_count(threads: i64) -> PyResult<NonZeroUsize> {
+    Ok(positive("threads", threads)?.try_into()?)
+}
+
+fn positive(name: &str, number: i64) -> PyResult<NonZeroU64> {
+    let positive = u64::try_from(number).ok().and_then(NonZeroU64::new);
+    positive.ok_or_else(|| value_error(format!("{name} must be at least 1, not {number}")))
+}
+
+/// The options that hashing and verifying share.
+pub(crate) struct Settings {
+    pub(crate) methods: Vec<Method>,
+    pub(crate) part_size: PartSize,
+    pub(crate) hasher: FileHasher,
+}
+
+impl Settings {
+    pub(crate) fn new(names: &[String], threads: Option<i64>, part: Option<i64>) -> PyResult<Self> {
+        let part_size = match part {
+            Some(bytes) => PartSize::Fixed(positive("part_size", bytes)?),
+            None => PartSize::Default,
+        };
+        let mut methods = Vec::new();
+        for name in names {
+            let method = match name.parse().map_err(value_error)? {
+                Method::S3Etag(_) => Method::S3Etag(part_size),
+                method => method,
+            };
+            if !methods.contains(&method) {
+                methods.push(method);
+            }
+        }
+        let mut hasher = FileHasher::new(&methods);
+        if let Some(threads) = threads {
+            hasher = hasher.threads(thread_count(threads)?);
+        }
+        Ok(Self { methods, part_size, hasher })
+    }
+}
