@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests the library, the command, the C library and the Python package.
+# Tests the library, the command, the C library, the Python package and the examples in the docs.
 # Needs Rust, Python 3.11 or later, make, pkg-config, and compilers for C and C++.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"

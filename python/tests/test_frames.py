@@ -1,12 +1,11 @@
 import hashlib
-import re
-from pathlib import Path
 
 import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from manual.pages import blocks
 
 from hashmill import hash_array
 from hashmill.polars import hash_column
@@ -18,10 +17,9 @@ MD5 = [None if row is None else hashlib.md5(row.encode()).hexdigest() for row in
 @pytest.fixture(scope="module")
 def manual():
     """Runs the manual's examples, and gives the names that they define."""
-    page = Path(__file__).parents[2] / "docs" / "columns.md"
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        exec(example, names)
+    for block in blocks("docs/columns.md"):
+        exec(block.code, names)
     return names
 
 

@@ -8,7 +8,6 @@ import io
 import mmap
 import random
 import re
-from pathlib import Path
 
 import pytest
 
@@ -96,6 +95,17 @@ def test_digest_many(count, longest, container):
     assert hashmill.digest_many("md5", container(messages)) == expected
 
 
+@pytest.mark.parametrize("place", [0, 511, 512, 1300, 1999])
+@pytest.mark.parametrize("odd", [bytearray(b"other type"), bytes(200_000)], ids=["type", "length"])
+def test_digest_many_of_short_bytes_with_one_exception(place, odd):
+    messages = [b"%d" % number for number in range(2000)]
+    messages[place] = odd
+    assert hashmill.digest_many("md5", messages) == [hashlib.md5(m).digest() for m in messages]
+    messages[place] = "text"
+    with pytest.raises(TypeError, match="encoded"):
+        hashmill.digest_many("md5", messages)
+
+
 def test_digest_many_of_a_generator_that_reuses_its_buffer():
     def messages():
         buffer = bytearray()
@@ -105,11 +115,3 @@ def test_digest_many_of_a_generator_that_reuses_its_buffer():
 
     expected = [hashlib.md5(message).digest() for message in messages()]
     assert hashmill.digest_many("md5", messages()) == expected
-
-
-def test_the_manual(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert examples
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(examples), {})

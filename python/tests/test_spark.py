@@ -1,18 +1,15 @@
 """Runs the manual's Spark recipe in local mode, against Spark's own md5()."""
 
 import os
-import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
+from manual.pages import blocks
 
 sql = pytest.importorskip("pyspark.sql", reason="SKIPPED: pyspark is not installed")
 if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
     pytest.skip("SKIPPED: Java is not installed", allow_module_level=True)
-
-MANUAL = Path(__file__).parents[2] / "docs" / "clusters.md"
 
 
 @pytest.fixture
@@ -31,7 +28,7 @@ def spark(monkeypatch):
 
 
 def test_the_recipe_equals_sparks_md5(spark):
-    (recipe,) = re.findall(r"## Spark.*?```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    (recipe,) = [block.code for block in blocks("docs/clusters.md") if block.heading == "Spark"]
     # More rows than one Arrow batch holds, with nulls, empty strings and non-ASCII text.
     frame = spark.range(25_000).selectExpr(
         "id", "if(id % 11 = 0, null, repeat(concat('ø', id), id % 23)) as email"
