@@ -3,37 +3,28 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use hashmill::{Algorithm, Kernel};
+use anyhow::Result;
+use hashmill::Kernel;
 use serde::Serialize;
 
+use crate::selection::{self, Selection};
 use crate::system::{self, Cpus};
 use crate::timing::{self, Speed};
 use crate::{table, units};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Algorithms to time [default: all]
-    #[arg(value_name = "ALGO", value_delimiter = ',')]
-    algorithms: Vec<Algorithm>,
+    #[command(flatten)]
+    selection: Selection,
     /// Message sizes
     #[arg(long, value_delimiter = ',', default_value = "64,4K,1M", value_parser = units::parse_size)]
     sizes: Vec<usize>,
-    /// Time only the kernels whose names contain one of these
-    #[arg(long, value_name = "TEXT", value_delimiter = ',')]
-    kernel: Vec<String>,
     /// Milliseconds of sampling for each algorithm and size
     #[arg(long, value_name = "N", default_value_t = 400)]
     millis: u32,
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-impl Options {
-    fn selects(&self, kernel: Kernel) -> bool {
-        self.kernel.is_empty() || self.kernel.iter().any(|text| kernel.name().contains(text))
-    }
 }
 
 #[derive(Serialize)]
@@ -53,36 +44,16 @@ struct KernelSpeeds {
 
 pub fn run(options: &Options) -> Result<()> {
     timing::ensure_clock()?;
-    let algorithms = match options.algorithms.as_slice() {
-        [] => Algorithm::ALL,
-        named => named,
-    };
     Cpus::allowed()?.pin(1)?;
     let mut out = io::stdout().lock();
     let mut report = Report { cpu: system::cpu_name(), kernels: Vec::new() };
-    for algorithm in algorithms {
-        let (kernels, missing): (Vec<_>, Vec<_>) = algorithm
-            .kernels()
-            .filter(|&kernel| options.selects(kernel))
-            .partition(|kernel| kernel.is_available());
-        if !missing.is_empty() {
-            let names: Vec<_> = missing.iter().map(|kernel| kernel.name()).collect();
-            eprintln!("{algorithm}: skipped, not available on this CPU: {}", names.join(", "));
-        }
-        if kernels.is_empty() {
-            continue;
-        }
+    for kernels in options.selection.kernels(|_| true)? {
         let rows = measure(&kernels, options)?;
         if !options.json {
             print(&mut out, &rows)?;
         }
         report.kernels.extend(rows);
     }
-    ensure!(
-        !report.kernels.is_empty(),
-        "no available kernel matches --kernel {}; `hashmill --list` names them",
-        options.kernel.join(",")
-    );
     if options.json {
         table::write_json(&mut out, &report)?;
     } else {
@@ -104,12 +75,11 @@ fn measure(kernels: &[Kernel], options: &Options) -> Result<Vec<KernelSpeeds>> {
 }
 
 fn describe(kernel: Kernel) -> KernelSpeeds {
-    let defaults = [("one", kernel.is_default_for_one()), ("many", kernel.is_default_for_many())];
     KernelSpeeds {
         algorithm: kernel.algorithm().name().to_owned(),
         kernel: kernel.name().to_owned(),
         lanes: kernel.lanes(),
-        default_for: defaults.iter().filter(|(_, is)| *is).map(|(work, _)| *work).collect(),
+        default_for: selection::default_for(kernel),
         speeds: Vec::new(),
     }
 }

@@ -5,11 +5,14 @@ mod clock;
 mod compare;
 mod constant_time;
 mod kernels;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod limits;
 mod messages;
 mod papers;
 mod progress;
 mod report;
 mod rfsb;
+mod selection;
 mod sheet;
 mod system;
 mod table;
@@ -27,6 +30,9 @@ use clap::Parser;
 enum Subcommand {
     /// Print every available kernel's core cycles per byte
     Kernels(kernels::Options),
+    /// Derive each default kernel's limit, and print its speed as a share of it
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    Limits(limits::Options),
     /// Run hashmill beside other tools and libraries, and check that the digests agree
     Compare(compare::Options),
     /// Measure the results tables of the five papers, and print them beside the papers' own
@@ -52,6 +58,8 @@ fn main() -> ExitCode {
     }
     let outcome = match subcommand {
         Subcommand::Kernels(options) => kernels::run(&options),
+        #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+        Subcommand::Limits(options) => limits::run(&options),
         Subcommand::Compare(options) => compare::run(&options),
         Subcommand::Papers(options) => papers::run(&options),
         Subcommand::Report(options) => report::run(&options),

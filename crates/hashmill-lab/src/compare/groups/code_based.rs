@@ -13,7 +13,7 @@ use crate::compare::Lab;
 use crate::compare::data::ONE_LARGE_FILE;
 use crate::compare::digests::Digests;
 use crate::compare::in_memory::{Interface, Library};
-use crate::compare::peers::fsb;
+use crate::compare::peers::rustcrypto;
 use crate::compare::race::{Contestant, Field, Outcome, Unit};
 use crate::compare::report::Target;
 use crate::compare::{groups::cores, in_memory};
@@ -40,7 +40,7 @@ fn cases() -> Vec<Case> {
         of_library("rfsb509-tree, one changed byte in 1 GiB", 10_000.0, kept_tree),
         of_library("rfsb509, the best constant-time kernel", 0.1, constant_time),
         Case::against_yardstick("fsb256", ONE_LARGE_FILE, (0.15, Md5), &[]),
-        Case::in_memory("fsb256", (1, 64 * KIB), &[fsb::LIBRARY], None),
+        Case::in_memory("fsb256", (1, 64 * KIB), &[rustcrypto::LIBRARY], None),
     ]
 }
 

@@ -6,7 +6,7 @@ use hashmill::Algorithm::Md5;
 use super::{Case, Group};
 use crate::compare::data::{FileSet, MEDIUM_FILES, ONE_LARGE_FILE};
 use crate::compare::in_memory::Library;
-use crate::compare::peers::{groestl, groestl_aesni, sphlib};
+use crate::compare::peers::{groestl_aesni, rustcrypto, sphlib};
 use crate::units::KIB;
 
 pub const GROUP: Group = Group {
@@ -19,7 +19,7 @@ const FILE_SETS: [FileSet; 2] = [ONE_LARGE_FILE, MEDIUM_FILES];
 /// How many messages of what size: one stream, and full lanes.
 const BATCHES: [(usize, usize); 2] = [(1, 256 * KIB), (64, 16 * KIB)];
 
-const GROESTL_PEERS: &[Library] = &[groestl_aesni::LIBRARY, groestl::LIBRARY];
+const GROESTL_PEERS: &[Library] = &[groestl_aesni::LIBRARY, rustcrypto::LIBRARY];
 const LUFFA_PEERS: &[Library] = &[sphlib::LIBRARY];
 
 /// The least multiple of MD5's speed for each of the file sets.

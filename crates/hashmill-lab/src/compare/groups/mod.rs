@@ -7,6 +7,7 @@ mod cores;
 mod groestl_luffa;
 mod libraries;
 mod memory;
+mod short;
 mod startup;
 mod tree;
 mod verify;
@@ -29,6 +30,7 @@ pub const GROUPS: &[Group] = &[
     commands::GROUP,
     verify::GROUP,
     libraries::GROUP,
+    short::GROUP,
     groestl_luffa::GROUP,
     aes::GROUP,
     code_based::GROUP,

@@ -1,22 +1,20 @@
 //! Other people's hashing tools and libraries.
 
 #[cfg(feature = "peers")]
-pub mod fsb;
-#[cfg(feature = "peers")]
-pub mod groestl;
-#[cfg(feature = "peers")]
 pub mod groestl_aesni;
 #[cfg(feature = "peers")]
 pub mod ipsec_mb;
 #[cfg(feature = "peers")]
 pub mod md5_many;
 #[cfg(feature = "peers")]
+pub mod rustcrypto;
+#[cfg(feature = "peers")]
 pub mod sphlib;
 pub mod tools;
 
 #[cfg(not(feature = "peers"))]
 pub use self::{
-    left_out as fsb, left_out as groestl, left_out as groestl_aesni, left_out as ipsec_mb,
+    left_out as rustcrypto, left_out as groestl_aesni, left_out as ipsec_mb,
     left_out as md5_many, left_out as sphlib,
 };
 

@@ -1,0 +1,150 @@
+//! `hashmill-lab limits`: each kernel's speed as a share of what its instructions allow.
+
+mod class;
+mod cores;
+mod flow;
+mod trace;
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use hashmill::{Algorithm, Hasher, Kernel};
+use iced_x86::{Formatter, GasFormatter};
+
+use self::cores::{CORES, Core};
+use self::trace::Step;
+use crate::progress::Steps;
+use crate::selection::{self, Selection};
+use crate::sheet::{self, Cell, Sheet};
+use crate::system::Cpus;
+use crate::timing;
+use crate::units::KIB;
+
+/// Two traces differ by this many blocks, a multiple of every kernel's depth of pipeline.
+const BLOCKS: usize = 8;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    selection: Selection,
+    /// The model to use [default: the nearest to this CPU]
+    #[arg(long, value_parser = PossibleValuesParser::new(CORES.map(|core| core.name)))]
+    core: Option<String>,
+    /// Milliseconds of sampling for each algorithm
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    millis: u32,
+    /// Print what each kernel executes for eight blocks, in a form that llvm-mca reads
+    #[arg(long, conflicts_with = "json")]
+    assembly: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut groups = options.selection.kernels(is_default)?;
+    // Its messages are cut into leaves, and its kernels are RFSB-509's.
+    groups.retain(|kernels| kernels[0].algorithm().name() != "rfsb509-tree");
+    let out = &mut io::stdout().lock();
+    if options.assembly {
+        return groups.concat().into_iter().try_for_each(|kernel| print_assembly(out, kernel));
+    }
+    Cpus::allowed()?.pin(1)?;
+    let named = CORES.iter().find(|core| Some(core.name) == options.core.as_deref());
+    let sheet = sheet(&groups, named, Duration::from_millis(options.millis.into()))?;
+    Ok(sheet::print(out, &[sheet], options.json)?)
+}
+
+fn is_default(kernel: Kernel) -> bool {
+    kernel.is_default_for_one() || kernel.is_default_for_many()
+}
+
+/// The shares of the default kernels of `algorithms`.
+pub fn of_defaults(algorithms: &[Algorithm], budget: Duration) -> Result<Sheet> {
+    let defaults = |algorithm: &Algorithm| algorithm.kernels().filter(|&k| is_default(k)).collect();
+    sheet(&algorithms.iter().map(defaults).collect::<Vec<_>>(), None, budget)
+}
+
+fn sheet(groups: &[Vec<Kernel>], named: Option<&Core>, budget: Duration) -> Result<Sheet> {
+    let (nearest, is_own) = cores::nearest();
+    let core = named.unwrap_or(nearest);
+    let mut sheet = Sheet::new(
+        "Speed as a share of the limit; all figures are for one block in every lane",
+        &[
+            "algorithm",
+            "kernel",
+            "default for",
+            "instructions",
+            "critical path",
+            "busiest",
+            "its cycles",
+            "measured",
+            "share, %",
+        ],
+    );
+    let progress = Steps::new(groups.len())?;
+    for kernels in groups {
+        let algorithm = kernels[0].algorithm();
+        progress.begin(algorithm.name());
+        for (&kernel, speed) in kernels.iter().zip(timing::kernels(kernels, 16 * KIB, budget)?) {
+            let work = work_for_a_block(kernel, core).with_context(|| format!("{kernel:?}"))?;
+            let (busiest, port_cycles) = core.busiest(&work.counts);
+            let measured = speed.cycles_per_byte * (algorithm.block_size() * kernel.lanes()) as f64;
+            let whole = |figure: f64| Cell::Count(figure.round() as usize);
+            sheet.push([
+                algorithm.name().into(),
+                kernel.name().into(),
+                selection::default_for(kernel).join(", ").into(),
+                whole(work.instructions),
+                work.critical_path.into(),
+                busiest.into(),
+                port_cycles.into(),
+                measured.into(),
+                whole(100.0 * work.critical_path.max(port_cycles) / measured),
+            ]);
+        }
+    }
+    sheet = sheet.note(&format!("The core's figures are those of {}, {}.", core.name, core.source));
+    if !is_own || core.name != nearest.name {
+        sheet = sheet.note("This CPU has another core, so the shares are rough, and can exceed 100.");
+    }
+    Ok(sheet)
+}
+
+fn work_for_a_block(kernel: Kernel, core: &Core) -> Result<flow::Work> {
+    let follow = |blocks| {
+        let (steps, message) = trace(kernel, blocks)?;
+        let bytes = message.as_ptr_range();
+        anyhow::Ok(flow::follow(&steps, bytes.start as u64..bytes.end as u64, core))
+    };
+    Ok(follow(2 * BLOCKS)?.beyond(&follow(BLOCKS)?, BLOCKS as f64))
+}
+
+/// The steps for so many blocks in every lane, and the buffer that holds the message.
+fn trace(kernel: Kernel, blocks: usize) -> Result<(Vec<Step>, Vec<u8>)> {
+    let length = blocks * kernel.algorithm().block_size();
+    let mut buffer = vec![0; length + 64];
+    let start = buffer.as_ptr().align_offset(64);
+    fastrand::Rng::with_seed(1).fill(&mut buffer[start..][..length]);
+    let message = &buffer[start..][..length];
+
+    let mut hashers = vec![Hasher::with_kernel(kernel)?; kernel.lanes()];
+    let mut update = || hashmill::update_many(hashers.iter_mut().map(|each| (each, message)));
+    // The first call builds tables.
+    update();
+    Ok((trace::of(update)?, buffer))
+}
+
+fn print_assembly(out: &mut impl Write, kernel: Kernel) -> Result<()> {
+    writeln!(out, "# {} {kernel} {} {BLOCKS}", kernel.algorithm(), kernel.lanes())?;
+    let mut formatter = GasFormatter::new();
+    formatter.options_mut().set_rip_relative_addresses(true);
+    for instruction in trace::main_loop(&trace(kernel, BLOCKS)?.0, &trace(kernel, 2 * BLOCKS)?.0) {
+        let mut text = String::new();
+        formatter.format(&instruction, &mut text);
+        writeln!(out, "{text}")?;
+    }
+    Ok(())
+}
