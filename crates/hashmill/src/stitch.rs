@@ -1,5 +1,6 @@
 //! Different algorithms in one loop: the SHA instructions run while MD5 waits for its last step.
 
+use core::cmp::Reverse;
 use core::fmt;
 
 use crate::engine::KernelRow;
@@ -16,35 +17,48 @@ struct Set {
 
 #[cfg(all(any(x86_simd, aarch64_simd), feature = "md"))]
 const SETS: &[Set] = {
+    use crate::cpu::*;
     use crate::engine::kernel;
     use crate::md::md5::Md5Ticks;
-    #[cfg(all(aarch64_simd, feature = "sha2"))]
-    use crate::sha2::arm::Sha256Arm as Sha256Ticks;
-    #[cfg(all(x86_simd, feature = "sha2"))]
-    use crate::sha2::sha256_ni::Sha256Ni as Sha256Ticks;
     use crate::words::ticks::run;
-    #[cfg(aarch64_simd)]
-    use crate::{cpu::ArmSha2 as Sha, md::sha1_arm::Sha1Arm as Sha1Ticks};
-    #[cfg(x86_simd)]
-    use crate::{cpu::ShaNi as Sha, md::sha1_ni::Sha1Ni as Sha1Ticks};
     use Algorithm::*;
 
-    &[
-        #[cfg(feature = "sha2")]
-        Set {
-            algorithms: &[Md5, Sha1, Sha256],
-            kernel: kernel!("md5+sha1+sha256", Sha, lanes: 3, cost: [300], run::<Sha, (Md5Ticks, (Sha1Ticks, Sha256Ticks))>),
-        },
-        #[cfg(feature = "sha2")]
-        Set {
-            algorithms: &[Md5, Sha256],
-            kernel: kernel!("md5+sha256", Sha, lanes: 2, cost: [290], run::<Sha, (Md5Ticks, Sha256Ticks)>),
-        },
-        Set {
-            algorithms: &[Md5, Sha1],
-            kernel: kernel!("md5+sha1", Sha, lanes: 2, cost: [290], run::<Sha, (Md5Ticks, Sha1Ticks)>),
-        },
-    ]
+    /// The sets with MD5, from the ticks of SHA-1 and SHA-256 and the costs of the three kernels.
+    macro_rules! sets {
+        ($($token:ty: $sha1:ty, $sha256:ty, costs: $all:expr, $with_sha256:expr, $with_sha1:expr;)*) => {
+            &[
+                $(#[cfg(feature = "sha2")]
+                Set {
+                    algorithms: &[Md5, Sha1, Sha256],
+                    kernel: kernel!("md5+sha1+sha256", $token, lanes: 3, cost: $all, run::<$token, (Md5Ticks, ($sha1, $sha256))>),
+                },)*
+                $(#[cfg(feature = "sha2")]
+                Set {
+                    algorithms: &[Md5, Sha256],
+                    kernel: kernel!("md5+sha256", $token, lanes: 2, cost: $with_sha256, run::<$token, (Md5Ticks, $sha256)>),
+                },)*
+                $(Set {
+                    algorithms: &[Md5, Sha1],
+                    kernel: kernel!("md5+sha1", $token, lanes: 2, cost: $with_sha1, run::<$token, (Md5Ticks, $sha1)>),
+                },)*
+            ]
+        };
+    }
+
+    #[cfg(x86_simd)]
+    use crate::md::sha1_ni::Sha1Ni;
+    #[cfg(all(x86_simd, feature = "sha2"))]
+    use crate::sha2::sha256_ni::Sha256Ni;
+    #[cfg(x86_simd)]
+    let sets = sets! {
+        ShaNi: Sha1Ni<ShaNi>, Sha256Ni<ShaNi>, costs: [300, 460], [290, 340], [290, 320];
+        ShaAvx512: Sha1Ni<ShaAvx512>, Sha256Ni<ShaAvx512>, costs: [305, 360], [295, 320], [295, 310];
+    };
+    #[cfg(aarch64_simd)]
+    let sets = sets! {
+        ArmSha2: crate::md::sha1_arm::Sha1Arm, crate::sha2::arm::Sha256Arm, costs: [300], [290], [290];
+    };
+    sets
 };
 
 #[cfg(not(all(any(x86_simd, aarch64_simd), feature = "md")))]
@@ -58,19 +72,21 @@ pub(crate) struct Stitch {
 }
 
 impl Stitch {
-    /// The largest set that this CPU can stitch.
+    /// The largest set that this CPU can stitch, by its cheapest kernel.
     pub(crate) fn among(hashers: &[Hasher]) -> Option<Self> {
-        SETS.iter().filter(|set| set.algorithms.len() <= hashers.len()).find_map(|set| {
-            let mut members = [0; MOST_MEMBERS];
-            for (member, &algorithm) in members.iter_mut().zip(set.algorithms) {
-                *member = hashers.iter().position(|hasher| {
-                    // Members must agree on where blocks begin.
-                    let aligned = hasher.stream.buffered == 0;
-                    hasher.algorithm == algorithm && hasher.plan.forced.is_none() && aligned
-                })?;
-            }
-            set.kernel.needs.are_available().then_some(Self { set, members })
-        })
+        let found =
+            SETS.iter().filter(|set| set.algorithms.len() <= hashers.len()).filter_map(|set| {
+                let mut members = [0; MOST_MEMBERS];
+                for (member, &algorithm) in members.iter_mut().zip(set.algorithms) {
+                    *member = hashers.iter().position(|hasher| {
+                        // Members must agree on where blocks begin.
+                        let aligned = hasher.stream.buffered == 0;
+                        hasher.algorithm == algorithm && hasher.plan.forced.is_none() && aligned
+                    })?;
+                }
+                set.kernel.needs.are_available().then_some(Self { set, members })
+            });
+        found.min_by_key(|Self { set, .. }| (Reverse(set.algorithms.len()), set.kernel.cost()))
     }
 
     /// The members' places in the list.

@@ -56,7 +56,11 @@ const VECTOR_CLASSES: [(&[&str], Class); 15] = [
 
 /// The bytes of the widest vector register that it names, or 0.
 pub fn vector_width(instruction: &Instruction) -> usize {
-    registers(instruction).filter(|each| each.is_vector_register()).map(Register::size).max().unwrap_or(0)
+    registers(instruction)
+        .filter(|each| each.is_vector_register())
+        .map(Register::size)
+        .max()
+        .unwrap_or(0)
 }
 
 /// The class of its work apart from loading, or none if it only copies. What is not listed gets
@@ -96,5 +100,7 @@ pub fn of(instruction: &Instruction) -> Option<Class> {
 
 fn registers(instruction: &Instruction) -> impl Iterator<Item = Register> {
     let operands = 0..instruction.op_count();
-    operands.filter(|&i| instruction.op_kind(i) == OpKind::Register).map(|i| instruction.op_register(i))
+    operands
+        .filter(|&i| instruction.op_kind(i) == OpKind::Register)
+        .map(|i| instruction.op_register(i))
 }

@@ -18,7 +18,7 @@ pub struct Core {
     /// Where its figures come from.
     pub source: &'static str,
     width: u32,
-    /// Cycles that a value loses on its way to the AES and Galois units, and again on its way back.
+    /// Cycles that a value loses on its way to the units for AES, GFNI and SHA-256, and again on its way back.
     pub bypass: u32,
     pub cost: fn(Class) -> Cost,
     /// The ports that take no 512-bit instruction, and the passes that one needs on the others.
@@ -172,7 +172,10 @@ mod tests {
         let (shifts, sums) = ((Shift, false), (Vector, false));
         assert_eq!(busiest(&[(shifts, 10.0), (sums, 2.0)]), ("ports 01".into(), 5.0));
         assert_eq!(busiest(&[(shifts, 10.0), (sums, 8.0)]), ("ports 015".into(), 6.0));
-        assert_eq!(busiest(&[((Shift, true), 10.0), ((Vector, true), 8.0)]), ("port 0".into(), 10.0));
+        assert_eq!(
+            busiest(&[((Shift, true), 10.0), ((Vector, true), 8.0)]),
+            ("port 0".into(), 10.0)
+        );
         assert_eq!(busiest(&[((Sha256Message2, false), 2.0)]), ("front end".into(), 10.0));
     }
 }

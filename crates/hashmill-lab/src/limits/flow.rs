@@ -60,11 +60,14 @@ pub fn follow(steps: &[Step], message: Range<u64>, core: &Core) -> Work {
         };
 
         let read = info.used_registers().iter().filter(|used| reads(used.access()));
-        let mut inputs: Vec<_> =
-            read.filter_map(|used| registers.get(&used.register().full_register()).copied()).collect();
+        let mut inputs: Vec<_> = read
+            .filter_map(|used| registers.get(&used.register().full_register()).copied())
+            .collect();
         for used in info.used_memory().iter().filter(|used| reads(used.access())) {
-            let (bytes, load) = (bytes(used), if width == 0 { Class::Load } else { Class::VectorLoad });
-            let address = [used.base(), used.index()].map(|each| registers.get(&each.full_register()));
+            let (bytes, load) =
+                (bytes(used), if width == 0 { Class::Load } else { Class::VectorLoad });
+            let address =
+                [used.base(), used.index()].map(|each| registers.get(&each.full_register()));
             let looked_up = address.into_iter().flatten().map(|value| value.ready).max();
             if looked_up.is_some() || message.contains(&bytes.start) {
                 let lines = bytes.end.div_ceil(CACHE_LINE) - bytes.start / CACHE_LINE;
@@ -92,7 +95,9 @@ pub fn follow(steps: &[Step], message: Range<u64>, core: &Core) -> Work {
                 (register, None) => registers.remove(&register),
             };
         }
-        for address in info.used_memory().iter().filter(|used| writes(used.access())).flat_map(bytes) {
+        for address in
+            info.used_memory().iter().filter(|used| writes(used.access())).flat_map(bytes)
+        {
             match result {
                 Some(value) => memory.insert(address, value),
                 None => memory.remove(&address),
@@ -103,7 +108,7 @@ pub fn follow(steps: &[Step], message: Range<u64>, core: &Core) -> Work {
 }
 
 fn compute(class: Class, inputs: &[Value], core: &Core) -> Value {
-    let from_cipher_unit = matches!(class, Class::Aes | Class::Galois);
+    let from_cipher_unit = matches!(class, Class::Aes | Class::Galois | Class::Sha256Steps);
     let arrival = |input: &Value| {
         input.ready + if input.from_cipher_unit == from_cipher_unit { 0 } else { core.bypass }
     };

@@ -108,7 +108,8 @@ fn sheet(groups: &[Vec<Kernel>], named: Option<&Core>, budget: Duration) -> Resu
     }
     sheet = sheet.note(&format!("The core's figures are those of {}, {}.", core.name, core.source));
     if !is_own || core.name != nearest.name {
-        sheet = sheet.note("This CPU has another core, so the shares are rough, and can exceed 100.");
+        sheet =
+            sheet.note("This CPU has another core, so the shares are rough, and can exceed 100.");
     }
     Ok(sheet)
 }

@@ -16,6 +16,8 @@ pub(crate) const SPEC: Spec =
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [455, 340], super::reference::md4),
     lanes!("portable", Portable, Md4, u32, cost: [170, 175]),
+    #[cfg(x86_simd)]
+    lanes!("avx512", Avx512, Md4, U32x1, cost: [300, 155]),
     lanes!("portable-x2", Portable, Md4, X2<u32>, cost: [240, 240]),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Md4, U32x4, cost: [275, 265]),
@@ -56,25 +58,11 @@ impl Compression<4> for Md4 {
 }
 
 #[inline(always)]
-fn round<F: Boolean, V: Lanes<Word = u32>>(
-    mut line: [V; 4],
-    block: &[V; 16],
-    round: usize,
-) -> [V; 4] {
-    let table = &MD4_ROUNDS[round];
+fn round<F: Boolean, V: Lanes<Word = u32>>(line: [V; 4], block: &[V; 16], round: usize) -> [V; 4] {
+    let ([mut a, mut b, mut c, mut d], table) = (line, &MD4_ROUNDS[round]);
     unroll!(i in 0..16 {
-        line = step::<F, V>(line, block[table.words[i]], MD4_CONSTANTS[round], table.rotations[i]);
+        let sum = F::sum(a.add(block[table.words[i]]), MD4_CONSTANTS[round], b, c, d);
+        (a, b, c, d) = (d, sum.rotl(table.rotations[i]), b, c);
     });
-    line
-}
-
-/// Also the step of RIPEMD's lines of four words.
-#[inline(always)]
-pub(super) fn step<F: Boolean, V: Lanes<Word = u32>>(
-    [a, b, c, d]: [V; 4],
-    word: V,
-    constant: u32,
-    rotation: u32,
-) -> [V; 4] {
-    [d, F::sum(a.add(word), constant, b, c, d).rotl(rotation), b, c]
+    [a, b, c, d]
 }

@@ -17,6 +17,8 @@ pub(crate) const SPEC: Spec =
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [620, 580], super::reference::md5),
     lanes!("portable", Portable, Md5, u32, cost: [295, 305]),
+    #[cfg(x86_simd)]
+    lanes!("avx512", Avx512, Md5, U32x1, cost: [520, 270]),
     lanes!("portable-x2", Portable, Md5, X2<u32>, cost: [350, 365]),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Md5, U32x4, cost: [435, 425]),

@@ -26,9 +26,11 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     vector_schedule!("sse2", Sse2, Sha1, U32x4, cost: [235, 280]),
     #[cfg(x86_simd)]
-    kernel!("sha-ni", ShaNi, lanes: 1, cost: [125, 135], ticks::run::<ShaNi, Sha1Ni>),
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: [125, 135], ticks::run::<ShaNi, Sha1Ni<ShaNi>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 215], ticks::run::<ShaNi, (Sha1Ni, Sha1Ni)>),
+    kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [130, 125], ticks::run::<ShaAvx512, Sha1Ni<ShaAvx512>>),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 215], ticks::run::<ShaNi, (Sha1Ni<ShaNi>, Sha1Ni<ShaNi>)>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: [455, 650]),
     #[cfg(x86_simd)]

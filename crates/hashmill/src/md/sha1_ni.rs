@@ -1,48 +1,71 @@
 //! SHA-1 on x86's SHA instructions, which keep the first word in a register's last place.
 
-use crate::cpu::ShaNi;
 use crate::simd::Register;
-use crate::simd::x86::Xmm;
+use crate::simd::x86::{HasSha, Xmm};
 use crate::unroll::unroll;
 use crate::words::ticks::Ticks;
 
-pub(crate) struct Sha1Ni {
+pub(crate) struct Sha1Ni<T> {
     /// A to D, and E beside three zeros, as they were before the block.
-    state: [Xmm<ShaNi>; 2],
-    abcd: Xmm<ShaNi>,
-    /// `abcd` four steps ago, from which E follows.
-    earlier: Xmm<ShaNi>,
-    words: [Xmm<ShaNi>; 4],
+    state: [Xmm<T>; 2],
+    abcd: Xmm<T>,
+    /// The next four steps' message words, with E added to the first.
+    input: Xmm<T>,
+    /// Four message words in each, filled in four quads ahead of the steps.
+    words: [Xmm<T>; 20],
 }
 
-impl Sha1Ni {
+impl<T: HasSha> Sha1Ni<T> {
     #[inline(always)]
     fn four_steps(&mut self, quad: usize) {
         let w = &mut self.words;
-        let input = if quad == 0 {
-            w[0].add32(self.state[1])
-        } else {
-            self.earlier.sha1_add_e(w[quad % 4])
-        };
-        self.earlier = self.abcd;
-        self.abcd = self.abcd.sha1_steps(input, quad / 5).pin();
+        // Before the steps, which can then overwrite `abcd`: a copy on the critical path costs time.
+        let next = if quad < 19 { w[quad + 1] } else { self.state[1] };
+        let next = add_e(self.abcd, next).pin();
+        self.abcd = self.abcd.sha1_steps(self.input, quad / 5).pin();
+        self.input = next;
         if quad < 16 {
-            w[quad % 4] = w[quad % 4]
-                .sha1_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4])
-                .pin();
+            w[quad + 4] = expand(w, quad + 4).pin();
         }
     }
 }
 
-impl Ticks<ShaNi> for Sha1Ni {
+/// Adds to `words` the E that four steps make of the A in `abcd`.
+#[inline(always)]
+fn add_e<T: HasSha>(abcd: Xmm<T>, words: Xmm<T>) -> Xmm<T> {
+    if const { Xmm::<T>::TERNARY } {
+        let first_word = Xmm::load(abcd.token(), &(u128::MAX << 96).to_le_bytes()).pin();
+        words.add32(abcd.rotl32(30).and(first_word))
+    } else {
+        abcd.sha1_add_e(words)
+    }
+}
+
+/// Quad `next` of the message words.
+///
+/// On Intel's cores `sha1msg2` is microcode, which stops all else for four cycles. Applied to
+/// itself, the recurrence reaches back twice as far, and plain instructions serve four words at once.
+#[inline(always)]
+fn expand<T: HasSha>(w: &[Xmm<T>; 20], next: usize) -> Xmm<T> {
+    if !Xmm::<T>::TERNARY || next < 8 {
+        w[next - 4].sha1_expand(w[next - 3], w[next - 2], w[next - 1])
+    } else if next < 16 {
+        let six_back = w[next - 1].two_words_on(w[next - 2]);
+        w[next - 8].xor3(w[next - 7], w[next - 4]).xor(six_back).rotl32(2)
+    } else {
+        w[next - 16].xor3(w[next - 14], w[next - 8]).xor(w[next - 3]).rotl32(4)
+    }
+}
+
+impl<T: HasSha> Ticks<T> for Sha1Ni<T> {
     const STREAMS: usize = 1;
     const STATE_BYTES: usize = 32;
 
     #[inline(always)]
-    fn load(token: ShaNi, states: &[u8]) -> Self {
+    fn load(token: T, states: &[u8]) -> Self {
         let abcd = Xmm::load(token, states).reverse_bytes();
         let e = Xmm::load(token, &states[16..]).reverse_bytes();
-        Self { state: [abcd, e], abcd, earlier: abcd, words: [abcd; 4] }
+        Self { state: [abcd, e], abcd, input: e, words: [abcd; 20] }
     }
 
     #[inline(always)]
@@ -55,6 +78,7 @@ impl Ticks<ShaNi> for Sha1Ni {
         let block = &inputs[0][offset..offset + 64];
         self.abcd = self.state[0];
         unroll!(i in 0..4 { self.words[i] = Xmm::load(self.abcd.token(), &block[16 * i..]).reverse_bytes() });
+        self.input = self.words[0].add32(self.state[1]);
     }
 
     /// Twenty quads fit sixteen ticks with an extra one in every fourth.
@@ -68,6 +92,6 @@ impl Ticks<ShaNi> for Sha1Ni {
 
     #[inline(always)]
     fn end(&mut self) {
-        self.state = [self.abcd.add32(self.state[0]), self.earlier.sha1_add_e(self.state[1])];
+        self.state = [self.abcd.add32(self.state[0]), self.input];
     }
 }

@@ -7,6 +7,10 @@ pub(crate) mod sha256;
 #[cfg(x86_simd)]
 pub(crate) mod sha256_ni;
 pub(crate) mod sha512;
+#[cfg(x86_simd)]
+mod short;
+#[cfg(x86_simd)]
+mod side_by_side;
 mod tables;
 
 use core::marker::PhantomData;
@@ -38,21 +42,25 @@ impl<W: Parameters> Expanding<8> for Sha2<W> {
         early.add(small_sigma(back(2), W::SMALL_SIGMA1))
     }
 
-    /// A loop over sixteen steps stays in the cache of decoded instructions; all steps would not.
     #[inline(always)]
     fn steps<V: Lanes<Word = W>>(state: [V; 8], mut input: impl FnMut(Step) -> V) -> [V; 8] {
-        let last = Self::STEPS / 16 - 1;
         let mut line = state;
-        for group in 0..last {
-            unroll!(slot in 0..16 {
-                line = step(line, input(Step { index: 16 * group + slot, slot, expands: true }));
-            });
-        }
-        unroll!(slot in 0..16 {
-            line = step(line, input(Step { index: 16 * last + slot, slot, expands: false }));
-        });
+        each_step::<W>(
+            #[inline(always)]
+            |place| line = step(line, input(place)),
+        );
         add_words(state, line)
     }
+}
+
+/// A loop over sixteen steps stays in the cache of decoded instructions; all steps would not.
+#[inline(always)]
+fn each_step<W: Parameters>(mut step: impl FnMut(Step)) {
+    let last = W::CONSTANTS.len() / 16 - 1;
+    for group in 0..last {
+        unroll!(slot in 0..16 { step(Step { index: 16 * group + slot, slot, expands: true }) });
+    }
+    unroll!(slot in 0..16 { step(Step { index: 16 * last + slot, slot, expands: false }) });
 }
 
 #[inline(always)]

@@ -5,6 +5,8 @@ use super::Sha2;
 use super::arm::Sha256Arm;
 #[cfg(x86_simd)]
 use super::sha256_ni::Sha256Ni;
+#[cfg(x86_simd)]
+use super::side_by_side::SideBySide;
 use super::tables::{IV_224, IV_256};
 use crate::cpu::*;
 use crate::engine::{KernelTable, Padding, Spec, kernel, reference};
@@ -34,11 +36,15 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     vector_schedule!("avx2", Avx2, Sha2<u32>, U32s<Xmm<Avx2>>, cost: [490, 585]),
     #[cfg(x86_simd)]
-    kernel!("sha-ni", ShaNi, lanes: 1, cost: [130, 170], ticks::run::<ShaNi, Sha256Ni>),
+    vector_schedule!("avx512", Avx512, Sha2<u32>, U32s<Ymm<Avx512>>, SideBySide<U32s<Xmm<Avx512>>>, cost: [640, 400]),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, (Sha256Ni, Sha256Ni)>),
+    kernel!("sha-ni", ShaNi, lanes: 1, cost: [130, 170], ticks::run::<ShaNi, Sha256Ni<ShaNi>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x4", ShaNi, lanes: 4, cost: [260, 755], ticks::run::<ShaNi, ((Sha256Ni, Sha256Ni), (Sha256Ni, Sha256Ni))>),
+    kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [135, 135], ticks::run::<ShaAvx512, Sha256Ni<ShaAvx512>>),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, (Sha256Ni<ShaNi>, Sha256Ni<ShaNi>)>),
+    #[cfg(x86_simd)]
+    kernel!("sha-ni-x4", ShaNi, lanes: 4, cost: [260, 755], ticks::run::<ShaNi, ((Sha256Ni<ShaNi>, Sha256Ni<ShaNi>), (Sha256Ni<ShaNi>, Sha256Ni<ShaNi>))>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Sha2<u32>, U32x4, cost: [1050, 1600]),
     #[cfg(x86_simd)]

@@ -1,29 +1,28 @@
 //! SHA-256 on x86's SHA instructions, which keep the state as ABEF and CDGH, last word first.
 
 use super::tables::Parameters;
-use crate::cpu::ShaNi;
-use crate::simd::Register;
-use crate::simd::x86::Xmm;
-use crate::unroll::unroll;
+use crate::simd::x86::{HasSha, Xmm};
+use crate::simd::{Register, U32s};
+use crate::unroll::{array, unroll};
 use crate::words::state_bytes;
 use crate::words::ticks::Ticks;
 
 const CONSTANTS: &[u8] = state_bytes!(u32, to_le_bytes, u32::CONSTANTS);
 
-pub(crate) struct Sha256Ni {
+pub(crate) struct Sha256Ni<T> {
     /// `abef` and `cdgh` as they were before the block.
-    state: [Xmm<ShaNi>; 2],
-    abef: Xmm<ShaNi>,
-    cdgh: Xmm<ShaNi>,
-    words: [Xmm<ShaNi>; 4],
+    state: [Xmm<T>; 2],
+    abef: Xmm<T>,
+    cdgh: Xmm<T>,
+    words: [Xmm<T>; 4],
 }
 
-impl Ticks<ShaNi> for Sha256Ni {
+impl<T: HasSha> Ticks<T> for Sha256Ni<T> {
     const STREAMS: usize = 1;
     const STATE_BYTES: usize = 32;
 
     #[inline(always)]
-    fn load(token: ShaNi, states: &[u8]) -> Self {
+    fn load(token: T, states: &[u8]) -> Self {
         let abcd = Xmm::load(token, states).reverse_bytes();
         let [cdgh, abef] = Xmm::load(token, &states[16..]).reverse_bytes().zip64(abcd);
         Self { state: [abef, cdgh], abef, cdgh, words: [abef; 4] }
@@ -51,9 +50,7 @@ impl Ticks<ShaNi> for Sha256Ni {
         self.cdgh = self.cdgh.sha256_steps(self.abef, input);
         self.abef = self.abef.sha256_steps(self.cdgh, input.high_half()).pin();
         if quad < 12 {
-            w[quad % 4] = w[quad % 4]
-                .sha256_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4])
-                .pin();
+            w[quad % 4] = expand(array!(|i| w[(quad + i) % 4])).pin();
         }
     }
 
@@ -61,4 +58,16 @@ impl Ticks<ShaNi> for Sha256Ni {
     fn end(&mut self) {
         self.state = [self.abef.add32(self.state[0]), self.cdgh.add32(self.state[1])];
     }
+}
+
+/// The four message words that follow these sixteen.
+#[inline(always)]
+fn expand<T: HasSha>([first, second, third, fourth]: [Xmm<T>; 4]) -> Xmm<T> {
+    // On Intel's cores the instruction is microcode, which stops all else for five cycles.
+    let with_sigma0 = if const { Xmm::<T>::TERNARY } {
+        first.add32(super::small_sigma(U32s(first.one_word_on(second)), u32::SMALL_SIGMA0).0)
+    } else {
+        first.sha256_add_sigma0(second)
+    };
+    with_sigma0.add32(third.one_word_on(fourth)).sha256_add_sigma1(fourth)
 }

@@ -2,12 +2,14 @@
 
 use super::Sha2;
 use super::tables::{IV_384, IV_512};
+#[cfg(x86_simd)]
+use super::{short::or_run_ahead, side_by_side::SideBySide};
 use crate::cpu::*;
-use crate::engine::{KernelTable, Padding, Spec, reference};
+use crate::engine::{KernelTable, Padding, Spec, kernel, reference};
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
-use crate::words::expansion::vector_schedule;
+use crate::words::expansion::Scalar;
 use crate::words::{lanes, state_bytes};
 
 pub(crate) const SPEC: Spec = Spec {
@@ -26,10 +28,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 128, cost: [1250, 1345], super::reference::sha512),
     lanes!("portable", Portable, Sha2<u64>, u64, cost: [790, 940]),
     #[cfg(x86_simd)]
-    vector_schedule!("avx2", Avx2, Sha2<u64>, U64x4, cost: [655, 750]),
-    // Level with `avx2`, and by llvm-mca behind it on Zen 4, so it is priced not to be the default.
+    kernel!("avx2", Avx2, lanes: 1, cost: [655, 750], or_run_ahead::<Xmm<Avx2>, U64x4, Scalar<Sha2<u64>, 8>>),
     #[cfg(x86_simd)]
-    vector_schedule!("avx512", Avx512, Sha2<u64>, U64s<Ymm<Avx512>>, cost: [660, 755]),
+    kernel!("avx512", Avx512, lanes: 1, cost: [800, 475], or_run_ahead::<Xmm<Avx512>, U64s<Ymm<Avx512>>, SideBySide<U64s<Xmm<Avx512>>>>),
     #[cfg(x86_simd)]
     lanes!("sse2-x2", Sse2, Sha2<u64>, U64x2, cost: [1350, 1950]),
     #[cfg(x86_simd)]
@@ -41,5 +42,5 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(arm_simd)]
     lanes!("neon-x2", Neon, Sha2<u64>, U64x2, cost: [1790]),
     #[cfg(aarch64_simd)]
-    crate::engine::kernel!("armv8", ArmSha3, lanes: 1, cost: [230], super::arm::sha512),
+    kernel!("armv8", ArmSha3, lanes: 1, cost: [230], super::arm::sha512),
 ]);

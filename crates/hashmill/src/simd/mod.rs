@@ -22,12 +22,14 @@ macro_rules! intrinsics {
 #[cfg(arm_simd)]
 mod arm;
 mod bytes;
+mod inputs;
 mod lanes;
 mod pair;
 mod pieces;
 mod register;
 mod rotate;
 mod scalar;
+mod single;
 mod slide;
 mod vector;
 #[cfg(x86_simd)]
@@ -36,11 +38,13 @@ pub(crate) mod x86;
 #[cfg(arm_simd)]
 pub(crate) use arm::{Double, Quad, U32x4, U64x2};
 pub(crate) use bytes::{Aes, Bytes, Halves, Rijndael};
+pub(crate) use inputs::Inputs;
 pub(crate) use lanes::{Lanes, Logic, Word};
 pub(crate) use pair::{X2, X3, X4};
 pub(crate) use pieces::TwoPieces;
 pub(crate) use register::Register;
 pub(crate) use rotate::RotateBytes;
+pub(crate) use single::Single;
 pub(crate) use slide::Slide;
 pub(crate) use vector::{U32s, U64s, transpose};
 

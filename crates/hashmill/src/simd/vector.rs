@@ -9,7 +9,7 @@ pub(crate) struct U32s<R>(pub R);
 
 /// Two lanes for each piece of the register.
 #[derive(Clone, Copy)]
-pub(crate) struct U64s<R>(R);
+pub(crate) struct U64s<R>(pub R);
 
 macro_rules! word_operations {
     ($word:ty, $splat:ident $add:ident $sub:ident $shr:ident $rotl:ident $swap_bytes:ident) => {

@@ -6,7 +6,15 @@
 
 use crate::simd::{Lanes, Logic, Word};
 
+/// The truth tables of the three inputs.
+const X: u8 = 0xf0;
+const Y: u8 = 0xcc;
+const Z: u8 = 0xaa;
+
 pub(crate) trait Boolean {
+    /// Bit `4x + 2y + z` is the function's value.
+    const TABLE: u8;
+
     /// `terms + constant + f(x, y, z)`.
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V;
 }
@@ -27,6 +35,8 @@ pub(crate) struct XOrNotZ;
 pub(crate) struct YOrNotZ;
 
 impl Boolean for Parity {
+    const TABLE: u8 = X ^ Y ^ Z;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         terms.add_word(constant).pin().add(x.xor3(y, z))
@@ -34,6 +44,8 @@ impl Boolean for Parity {
 }
 
 impl Boolean for XSelects {
+    const TABLE: u8 = X & Y | !X & Z;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         terms.add_word(constant).pin().add(x.select(y, z))
@@ -41,6 +53,8 @@ impl Boolean for XSelects {
 }
 
 impl Boolean for ZSelects {
+    const TABLE: u8 = Z & X | !Z & Y;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         let early = terms.add_word(constant);
@@ -54,6 +68,8 @@ impl Boolean for ZSelects {
 }
 
 impl Boolean for Majority {
+    const TABLE: u8 = X & Y | X & Z | Y & Z;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         let early = terms.add_word(constant);
@@ -67,6 +83,8 @@ impl Boolean for Majority {
 }
 
 impl Boolean for XOrNotY {
+    const TABLE: u8 = (X | !Y) ^ Z;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         sum_or_not_xor(terms, constant, x, y, z)
@@ -74,6 +92,8 @@ impl Boolean for XOrNotY {
 }
 
 impl Boolean for XOrNotZ {
+    const TABLE: u8 = (X | !Z) ^ Y;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         sum_or_not_xor(terms, constant, x, z, y)
@@ -81,6 +101,8 @@ impl Boolean for XOrNotZ {
 }
 
 impl Boolean for YOrNotZ {
+    const TABLE: u8 = (Y | !Z) ^ X;
+
     #[inline(always)]
     fn sum<V: Lanes>(terms: V, constant: V::Word, x: V, y: V, z: V) -> V {
         sum_or_not_xor(terms, constant, y, z, x)

@@ -1,6 +1,7 @@
 //! Hashes that expand a block's sixteen words to one for each step: SHA-1 and SHA-2.
 
-use super::{Compression, load_block, load_state, store_state};
+use super::{load_block, load_state, store_state};
+use crate::cpu::Portable;
 use crate::simd::{Lanes, Word};
 use crate::unroll::unroll;
 
@@ -29,6 +30,24 @@ pub(crate) trait Expanding<const N: usize> {
     fn steps<V: Lanes<Word = Self::Word>>(state: [V; N], input: impl FnMut(Step) -> V) -> [V; N];
 }
 
+/// One stream's state, in the registers in which some technique runs [`Expanding::steps`].
+pub(crate) trait Steps<Token, W> {
+    fn load(token: Token, bytes: &[u8]) -> Self;
+    fn store(self, bytes: &mut [u8]);
+    fn steps(&mut self, input: impl FnMut(Step) -> W);
+}
+
+/// In integer registers.
+pub(crate) struct Scalar<H: Expanding<N>, const N: usize>([H::Word; N]);
+
+impl<Token, H: Expanding<N>, const N: usize> Steps<Token, H::Word> for Scalar<H, N> {
+    inline! {
+        fn load(_: Token, bytes: &[u8]) -> Self { Self(load_state(Portable, bytes, true)) }
+        fn store(self, bytes: &mut [u8]) { store_state(self.0, bytes, true) }
+        fn steps(&mut self, input: impl FnMut(Step) -> H::Word) { self.0 = H::steps(self.0, input) }
+    }
+}
+
 /// Makes `$hash` a [`Compression`] that expands the message as it goes.
 macro_rules! compress_by_expanding {
     ($hash:ty, $word:ty, $words:literal) => {
@@ -38,66 +57,76 @@ macro_rules! compress_by_expanding {
 
             #[inline(always)]
             fn compress<V: Lanes<Word = $word>>(state: [V; $words], block: [V; 16]) -> [V; $words] {
-                $crate::words::expansion::compress::<Self, V, $words>(state, block)
+                Self::steps(state, $crate::words::expansion::inputs::<Self, V, $words>(block))
             }
         }
     };
 }
 pub(crate) use compress_by_expanding;
 
+/// Gives each step its input, and expands `words` as it goes.
 #[inline(always)]
-pub(crate) fn compress<H: Expanding<N>, V: Lanes<Word = H::Word>, const N: usize>(
-    state: [V; N],
+pub(crate) fn inputs<H: Expanding<N>, V: Lanes<Word = H::Word>, const N: usize>(
     mut words: [V; 16],
-) -> [V; N] {
-    H::steps(
-        state,
-        #[inline(always)]
-        |Step { index, slot, expands }| {
-            let input = words[slot].add_word(H::constant(index));
-            if expands {
-                words[slot] = H::expand(
-                    #[inline(always)]
-                    |distance| words[(slot + 16 - distance) % 16],
-                );
-            }
-            input
-        },
-    )
+) -> impl FnMut(Step) -> V {
+    #[inline(always)]
+    move |Step { index, slot, expands }| {
+        let input = words[slot].add_word(H::constant(index));
+        if expands {
+            words[slot] = H::expand(
+                #[inline(always)]
+                |distance| words[(slot + 16 - distance) % 16],
+            );
+        }
+        input
+    }
 }
 
 /// Makes the one-lane kernel that expands the message in `$vector`.
 macro_rules! vector_schedule {
     ($name:literal, $token:ty, $hash:ty, $vector:ty, cost: $cost:expr) => {
+        vector_schedule!($name, $token, $hash, $vector, $crate::words::expansion::Scalar<$hash, _>, cost: $cost)
+    };
+    ($name:literal, $token:ty, $hash:ty, $vector:ty, $steps:ty, cost: $cost:expr) => {
         $crate::engine::kernel!(
             $name, $token, lanes: 1, cost: $cost,
-            $crate::words::expansion::run_ahead::<$hash, $vector, _>
+            $crate::words::expansion::run_ahead::<$hash, $vector, $steps, _>
         )
     };
 }
 pub(crate) use vector_schedule;
 
 /// One stream, with a vector message schedule. Expansion depends on the message alone, so `V`'s
-/// lanes expand the next `V::COUNT` blocks between the scalar steps of the present ones.
+/// lanes expand the next `V::COUNT` blocks between the steps of the present ones.
 #[inline(always)]
-pub(crate) fn run_ahead<H, V, const N: usize>(
+pub(crate) fn run_ahead<H, V, S, const N: usize>(
     token: V::Token,
     state_bytes: &mut [u8],
     inputs: &[&[u8]],
 ) where
-    H: Expanding<N, Word = V::Word> + Compression<N, Word = V::Word>,
+    H: Expanding<N, Word = V::Word>,
     V: Lanes,
+    S: Steps<V::Token, V::Word>,
 {
     /// The first group's expansion overlaps with nothing, so it does not pay for fewer blocks.
     const FEWEST_BLOCKS: usize = 3;
 
     let (input, block_size) = (inputs[0], 16 * V::Word::BYTES);
     let blocks = input.len() / block_size;
+    let mut state = S::load(token, state_bytes);
     if blocks < FEWEST_BLOCKS {
-        return super::run::<H, V::Word, N>(crate::cpu::Portable, state_bytes, inputs);
+        for block in input.chunks_exact(block_size) {
+            let words = load_block::<V::Word>(
+                Portable,
+                #[inline(always)]
+                |_| block,
+                true,
+            );
+            state.steps(self::inputs::<H, V::Word, N>(words));
+        }
+        return state.store(state_bytes);
     }
 
-    let mut state = load_state::<V::Word, N>(crate::cpu::Portable, state_bytes, true);
     let zero = V::splat(token, Word::ZERO);
     let mut words = [zero; MOST_STEPS];
     let [mut present, mut next] = [&mut [zero; MOST_STEPS], &mut [zero; MOST_STEPS]];
@@ -117,8 +146,7 @@ pub(crate) fn run_ahead<H, V, const N: usize>(
         } else {
             for lane in 0..V::COUNT.min(blocks + V::COUNT - first) {
                 let share = 16 + lane * ((H::STEPS - 16) / V::COUNT);
-                state = H::steps(
-                    state,
+                state.steps(
                     #[inline(always)]
                     |Step { index, slot, expands }| {
                         if expands && slot % V::COUNT == 0 {
@@ -131,7 +159,7 @@ pub(crate) fn run_ahead<H, V, const N: usize>(
         }
         (present, next) = (next, present);
     }
-    store_state(state, state_bytes, true);
+    state.store(state_bytes);
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ pub(crate) mod boolean;
 pub(crate) mod expansion;
 pub(crate) mod ticks;
 
-use crate::simd::{Lanes, Word, prefetch};
+use crate::simd::{Inputs, Lanes, Word, prefetch};
 use crate::unroll::unroll;
 
 /// A compression function on a state of `N` words, at most 12, for any number of lanes.
@@ -39,13 +39,13 @@ pub(crate) fn run<C: Compression<N>, V: Lanes<Word = C::Word>, const N: usize>(
     inputs: &[&[u8]],
 ) {
     let block_size = 16 * C::Word::BYTES;
-    let inputs = &inputs[..V::COUNT];
+    let inputs = Inputs::new(inputs, V::COUNT);
     let mut state = load_state::<V, N>(token, states, C::BIG_ENDIAN);
-    for index in 0..inputs[0].len() / block_size {
+    for index in 0..inputs.blocks(block_size) {
         let row = {
             #[inline(always)]
             move |lane: usize| {
-                let row = &inputs[lane][index * block_size..(index + 1) * block_size];
+                let row = inputs.block(lane, index, block_size);
                 if V::COUNT > PREFETCHED_STREAMS {
                     prefetch(row, block_size);
                 }

@@ -14,8 +14,8 @@ pub mod tools;
 
 #[cfg(not(feature = "peers"))]
 pub use self::{
-    left_out as rustcrypto, left_out as groestl_aesni, left_out as ipsec_mb,
-    left_out as md5_many, left_out as sphlib,
+    left_out as rustcrypto, left_out as groestl_aesni, left_out as ipsec_mb, left_out as md5_many,
+    left_out as sphlib,
 };
 
 /// Stands in for every library in a build without them.

@@ -7,44 +7,75 @@ pub(crate) mod ripemd160;
 pub(crate) mod ripemd256;
 pub(crate) mod ripemd320;
 
-use super::md4;
+#[cfg(x86_simd)]
+mod side_by_side;
+
 use super::tables::*;
 use crate::simd::Lanes;
-use crate::unroll::unroll;
+use crate::unroll::{array, unroll};
+use crate::words::Compression;
 use crate::words::boolean::*;
 
-/// Four words or five.
-trait Line<V: Lanes<Word = u32>>: Copy {
-    fn step<F: Boolean>(self, word: V, constant: u32, rotation: u32) -> Self;
+/// A member of the family, with a state of `N` words.
+trait Ripemd<const N: usize> {
+    fn compress<V: Lanes<Word = u32>>(state: [V; N], block: &impl Block<V>) -> [V; N];
 }
 
-impl<V: Lanes<Word = u32>> Line<V> for [V; 4] {
+impl<R: Ripemd<N>, const N: usize> Compression<N> for R {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
+
     #[inline(always)]
-    fn step<F: Boolean>(self, word: V, constant: u32, rotation: u32) -> Self {
-        md4::step::<F, V>(self, word, constant, rotation)
+    fn compress<V: Lanes<Word = u32>>(state: [V; N], block: [V; 16]) -> [V; N] {
+        <R as Ripemd<N>>::compress(state, &block)
     }
 }
 
-impl<V: Lanes<Word = u32>> Line<V> for [V; 5] {
+/// A block, in the form that some technique runs its rounds on.
+trait Block<V> {
+    /// One round of the left line and the right, each with its own function, table and constant.
+    fn round<Left: Boolean, Right: Boolean, const N: usize>(
+        &self,
+        lines: &mut [[V; N]; 2],
+        tables: [&Round; 2],
+        constants: [u32; 2],
+    );
+}
+
+impl<V: Lanes<Word = u32>> Block<V> for [V; 16] {
     #[inline(always)]
-    fn step<F: Boolean>(self, word: V, constant: u32, rotation: u32) -> Self {
-        let [a, b, c, d, e] = self;
-        [e, F::sum(a.add(word), constant, b, c, d).rotl(rotation).add(e), b, c.rotl(10), d]
+    fn round<Left: Boolean, Right: Boolean, const N: usize>(
+        &self,
+        [left, right]: &mut [[V; N]; 2],
+        tables: [&Round; 2],
+        constants: [u32; 2],
+    ) {
+        unroll!(i in 0..16 {
+            *left = step::<Left, V, N>(*left, self[tables[0].words[i]], constants[0], tables[0].rotations[i]);
+            *right = step::<Right, V, N>(*right, self[tables[1].words[i]], constants[1], tables[1].rotations[i]);
+        });
     }
 }
 
-/// One round of the left line and the right, each with its own function, table and constant.
 #[inline(always)]
-fn round<Left: Boolean, Right: Boolean, V: Lanes<Word = u32>, L: Line<V>>(
-    [left, right]: &mut [L; 2],
-    block: &[V; 16],
-    tables: [&Round; 2],
-    constants: [u32; 2],
-) {
-    unroll!(i in 0..16 {
-        *left = left.step::<Left>(block[tables[0].words[i]], constants[0], tables[0].rotations[i]);
-        *right = right.step::<Right>(block[tables[1].words[i]], constants[1], tables[1].rotations[i]);
-    });
+fn step<F: Boolean, V: Lanes<Word = u32>, const N: usize>(
+    line: [V; N],
+    word: V,
+    constant: u32,
+    rotation: u32,
+) -> [V; N] {
+    advance(line, F::sum(line[0].add(word), constant, line[1], line[2], line[3]).rotl(rotation))
+}
+
+/// The line of four words or five after a step whose rotated sum is `sum`.
+#[inline(always)]
+fn advance<V: Lanes, const N: usize>(line: [V; N], sum: V) -> [V; N] {
+    array!(|i| match i {
+        1 if N == 5 => sum.add(line[N - 1]),
+        1 => sum,
+        3 if N == 5 => line[2].rotl(10),
+        _ => line[(i + N - 1) % N],
+    })
 }
 
 /// Round `index` of a later RIPEMD. If `exchanges` is given, the lines then trade the word that
@@ -52,21 +83,14 @@ fn round<Left: Boolean, Right: Boolean, V: Lanes<Word = u32>, L: Line<V>>(
 #[inline(always)]
 fn later_round<Left: Boolean, Right: Boolean, V: Lanes<Word = u32>, const N: usize>(
     lines: &mut [[V; N]; 2],
-    block: &[V; 16],
+    block: &impl Block<V>,
     index: usize,
     exchanges: Option<[usize; N]>,
-) where
-    [V; N]: Line<V>,
-{
+) {
     let right_constants: &[u32] =
         if N == 4 { &RIPEMD128_RIGHT_CONSTANTS } else { &RIPEMD160_RIGHT_CONSTANTS };
     let constants = [RIPEMD_LEFT_CONSTANTS[index], right_constants[index]];
-    round::<Left, Right, V, _>(
-        lines,
-        block,
-        [&RIPEMD_LEFT[index], &RIPEMD_RIGHT[index]],
-        constants,
-    );
+    block.round::<Left, Right, N>(lines, [&RIPEMD_LEFT[index], &RIPEMD_RIGHT[index]], constants);
     if let Some(exchanges) = exchanges {
         let word = exchanges[index];
         (lines[0][word], lines[1][word]) = (lines[1][word], lines[0][word]);
@@ -77,7 +101,7 @@ fn later_round<Left: Boolean, Right: Boolean, V: Lanes<Word = u32>, const N: usi
 #[inline(always)]
 fn four_rounds<V: Lanes<Word = u32>>(
     mut lines: [[V; 4]; 2],
-    block: &[V; 16],
+    block: &impl Block<V>,
     exchanges: Option<[usize; 4]>,
 ) -> [[V; 4]; 2] {
     later_round::<Parity, ZSelects, V, 4>(&mut lines, block, 0, exchanges);
@@ -91,7 +115,7 @@ fn four_rounds<V: Lanes<Word = u32>>(
 #[inline(always)]
 fn five_rounds<V: Lanes<Word = u32>>(
     mut lines: [[V; 5]; 2],
-    block: &[V; 16],
+    block: &impl Block<V>,
     exchanges: Option<[usize; 5]>,
 ) -> [[V; 5]; 2] {
     later_round::<Parity, YOrNotZ, V, 5>(&mut lines, block, 0, exchanges);

@@ -2,18 +2,20 @@
 
 use super::*;
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, reference};
+use crate::engine::{KernelTable, Spec, kernel, reference};
 use crate::md::little_endian;
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
-use crate::words::{Compression, lanes, state_bytes};
+use crate::words::{lanes, state_bytes};
 
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
 
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [840, 655], crate::md::reference::ripemd0),
     lanes!("portable", Portable, Ripemd0, u32, cost: [210, 220]),
+    #[cfg(x86_simd)]
+    kernel!("avx512", Avx512, lanes: 1, cost: [300, 160], side_by_side::run::<Ripemd0, _>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: [295, 355]),
     #[cfg(x86_simd)]
@@ -28,16 +30,13 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Ripemd0;
 
-impl Compression<4> for Ripemd0 {
-    type Word = u32;
-    const BIG_ENDIAN: bool = false;
-
+impl Ripemd<4> for Ripemd0 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: &impl Block<V>) -> [V; 4] {
         let mut lines = [state; 2];
-        twin_round::<XSelects, V>(&mut lines, &block, 0);
-        twin_round::<Majority, V>(&mut lines, &block, 1);
-        twin_round::<Parity, V>(&mut lines, &block, 2);
+        twin_round::<XSelects, V>(&mut lines, block, 0);
+        twin_round::<Majority, V>(&mut lines, block, 1);
+        twin_round::<Parity, V>(&mut lines, block, 2);
         merge(state, lines)
     }
 }
@@ -45,9 +44,9 @@ impl Compression<4> for Ripemd0 {
 #[inline(always)]
 fn twin_round<F: Boolean, V: Lanes<Word = u32>>(
     lines: &mut [[V; 4]; 2],
-    block: &[V; 16],
+    block: &impl Block<V>,
     index: usize,
 ) {
     let constants = [MD4_CONSTANTS[index], RIPEMD0_RIGHT_CONSTANTS[index]];
-    round::<F, F, V, _>(lines, block, [&RIPEMD0_ROUNDS[index]; 2], constants);
+    block.round::<F, F, 4>(lines, [&RIPEMD0_ROUNDS[index]; 2], constants);
 }

@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, reference};
+use crate::engine::{KernelTable, Spec, kernel, reference};
 use crate::md::little_endian;
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
-use crate::words::{Compression, lanes, state_bytes};
+use crate::words::{lanes, state_bytes};
 
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV5), 20, &KERNELS);
 
@@ -16,6 +16,8 @@ static KERNELS: KernelTable = KernelTable::new(&[
     lanes!("portable", Portable, Ripemd160, u32, cost: [390, 430]),
     #[cfg(x86_simd)]
     lanes!("bmi", Bmi, Ripemd160, u32, cost: [380, 435]),
+    #[cfg(x86_simd)]
+    kernel!("avx512", Avx512, lanes: 1, cost: [660, 350], side_by_side::run::<Ripemd160, _>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Ripemd160, U32x4, cost: [585, 810]),
     #[cfg(x86_simd)]
@@ -30,12 +32,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Ripemd160;
 
-impl Compression<5> for Ripemd160 {
-    type Word = u32;
-    const BIG_ENDIAN: bool = false;
-
+impl Ripemd<5> for Ripemd160 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 5], block: [V; 16]) -> [V; 5] {
-        merge(state, five_rounds([state; 2], &block, None))
+    fn compress<V: Lanes<Word = u32>>(state: [V; 5], block: &impl Block<V>) -> [V; 5] {
+        merge(state, five_rounds([state; 2], block, None))
     }
 }

@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, reference};
+use crate::engine::{KernelTable, Spec, kernel, reference};
 use crate::md::little_endian;
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
-use crate::words::{Compression, add_words, lanes, state_bytes};
+use crate::words::{add_words, lanes, state_bytes};
 
 pub(crate) const SPEC: Spec =
     little_endian(state_bytes!(u32, to_le_bytes, [IV4, IV4_RIGHT].as_flattened()), 32, &KERNELS);
@@ -15,6 +15,8 @@ pub(crate) const SPEC: Spec =
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [1300, 870], crate::md::reference::ripemd_doubled::<4>),
     lanes!("portable", Portable, Ripemd256, u32, cost: [270, 290]),
+    #[cfg(x86_simd)]
+    kernel!("avx512", Avx512, lanes: 1, cost: [400, 215], side_by_side::run::<Ripemd256, _>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Ripemd256, U32x4, cost: [400, 460]),
     #[cfg(x86_simd)]
@@ -29,15 +31,12 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Ripemd256;
 
-impl Compression<8> for Ripemd256 {
-    type Word = u32;
-    const BIG_ENDIAN: bool = false;
-
+impl Ripemd<8> for Ripemd256 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 8], block: [V; 16]) -> [V; 8] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 8], block: &impl Block<V>) -> [V; 8] {
         let [a, b, c, d, right @ ..] = state;
         let [[a, b, c, d], [e, f, g, h]] =
-            four_rounds([[a, b, c, d], right], &block, Some([0, 1, 2, 3]));
+            four_rounds([[a, b, c, d], right], block, Some([0, 1, 2, 3]));
         add_words(state, [a, b, c, d, e, f, g, h])
     }
 }

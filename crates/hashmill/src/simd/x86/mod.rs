@@ -4,7 +4,7 @@
 use core::arch::x86_64::*;
 
 use crate::cpu::{Avx2, Avx512, Sse2};
-use crate::simd::{U32s, U64s};
+use crate::simd::{Single, U32s, U64s};
 
 /// The part of `Register` that differs between widths only in the names of the intrinsics.
 macro_rules! common_operations {
@@ -119,14 +119,18 @@ mod pieces;
 mod rotate;
 mod sha;
 mod slide;
+mod two_lanes;
 mod xmm;
 mod ymm;
 mod zmm;
 
+pub(crate) use sha::HasSha;
+pub(crate) use two_lanes::{TruthTable, TwoLanes};
 pub(crate) use xmm::Xmm;
 pub(crate) use ymm::Ymm;
 pub(crate) use zmm::Zmm;
 
+pub(crate) type U32x1 = Single<U32s<Xmm<Avx512>>>;
 pub(crate) type U32x4 = U32s<Xmm<Sse2>>;
 pub(crate) type U32x8 = U32s<Ymm<Avx2>>;
 pub(crate) type U32x16 = U32s<Zmm<Avx512>>;

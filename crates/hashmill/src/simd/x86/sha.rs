@@ -3,11 +3,16 @@
 use core::arch::{asm, x86_64::*};
 
 use super::{Xmm, load128};
-use crate::cpu::ShaNi;
+use crate::cpu::{ShaNi, Sse2, Token};
 
 const REVERSE: [u8; 16] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
-impl Xmm<ShaNi> {
+/// A token that proves the SHA instructions.
+pub(crate) trait HasSha: Token + Into<Sse2> + Into<ShaNi> {}
+
+impl<T: Token + Into<Sse2> + Into<ShaNi>> HasSha for T {}
+
+impl<T: HasSha> Xmm<T> {
     intrinsics! {
         pub(crate) fn reverse_bytes(self) { _mm_shuffle_epi8(self.0, load128(&REVERSE)) }
 
@@ -36,15 +41,24 @@ impl Xmm<ShaNi> {
 
         pub(crate) fn high_half(self) { _mm_shuffle_epi32::<0x0e>(self.0) }
 
-        /// The four message words that follow `self` and the three others.
-        pub(crate) fn sha256_expand(self, second: Self, third: Self, fourth: Self) {
+        /// The last three words of `self`, then the first of `next`.
+        pub(crate) fn one_word_on(self, next: Self) {
             // Between pinned values, the compiler would make two shuffles of the intrinsic.
-            let mut seven_back = fourth.0;
+            let mut window = next.0;
             asm!(
-                "palignr {}, {}, 4", inout(xmm_reg) seven_back, in(xmm_reg) third.0,
+                "palignr {}, {}, 4", inout(xmm_reg) window, in(xmm_reg) self.0,
                 options(pure, nomem, nostack, preserves_flags),
             );
-            _mm_sha256msg2_epu32(_mm_add_epi32(_mm_sha256msg1_epu32(self.0, second.0), seven_back), fourth.0)
+            window
         }
+
+        /// The high half of `self`, then the low half of `next`.
+        pub(crate) fn two_words_on(self, next: Self) { _mm_alignr_epi8::<8>(next.0, self.0) }
+
+        /// Each word of `self` plus σ0 of the one after it.
+        pub(crate) fn sha256_add_sigma0(self, next: Self) { _mm_sha256msg1_epu32(self.0, next.0) }
+
+        /// Each word of `self` plus σ1 of the word two before it, starting in `last`.
+        pub(crate) fn sha256_add_sigma1(self, last: Self) { _mm_sha256msg2_epu32(self.0, last.0) }
     }
 }
