@@ -8,6 +8,8 @@ pub enum Class {
     /// From the message or a table, for each cache line that it touches.
     Load,
     VectorLoad,
+    /// A line of a table that must come from the second-level cache.
+    Miss,
     Scalar,
     ScalarShift,
     /// AND-NOT, and byte swaps.

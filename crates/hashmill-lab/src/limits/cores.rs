@@ -37,6 +37,7 @@ pub const CORES: [Core; 3] = [
         cost: |class| match class {
             Load => Cost(5, &[(1, "23")]),
             VectorLoad => Cost(7, &[(1, "23")]),
+            Miss => Cost(14, &[(2, "C")]),
             Scalar => Cost(1, &[(1, "0156")]),
             ScalarShift => Cost(1, &[(1, "06")]),
             ScalarBits | Shuffle => Cost(1, &[(1, "15")]),
@@ -86,6 +87,7 @@ pub const CORES: [Core; 3] = [
         cost: |class| match class {
             Load => Cost(4, &[(1, "lmn")]),
             VectorLoad => Cost(8, &[(1, "lm")]),
+            Miss => Cost(12, &[(2, "C")]),
             Scalar | ScalarBits => Cost(1, &[(1, "abcd")]),
             ScalarShift => Cost(1, &[(1, "bc")]),
             Transfer => Cost(1, &[(1, "45")]),
@@ -131,7 +133,7 @@ impl Core {
                 };
                 *demand.entry(ports).or_default() += count * f64::from(cycles);
             }
-            *demand.entry(set(FRONT_END)).or_default() += count;
+            *demand.entry(set(FRONT_END)).or_default() += if class == Miss { 0.0 } else { *count };
         }
         let front_end = demand.remove(&set(FRONT_END)).unwrap_or(0.0) / f64::from(self.width);
 
@@ -156,6 +158,7 @@ fn set(ports: Ports) -> u128 {
 
 fn describe(ports: u128) -> String {
     match (0..128).filter(|port| ports >> port & 1 == 1).map(char::from).collect::<String>() {
+        names if names == "C" => "L2 cache".into(),
         names if names == "S" => "SHA unit".into(),
         names if names.len() == 1 => format!("port {names}"),
         names => format!("ports {names}"),

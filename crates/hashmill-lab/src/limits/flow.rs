@@ -3,7 +3,7 @@
 //! Copies, spills, bounds checks and loop counters cost nothing here. A perfect compiler with
 //! endless registers would have none, so they count against the kernel and not towards its limit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use iced_x86::{InstructionInfoFactory, OpAccess, Register};
@@ -13,6 +13,8 @@ use super::cores::Core;
 use super::trace::Step;
 
 const CACHE_LINE: u64 = 64;
+/// The lines in the largest first-level cache of any model.
+const CACHED_LINES: usize = 768;
 
 /// A value that depends on the message.
 #[derive(Clone, Copy)]
@@ -49,6 +51,7 @@ pub fn follow(steps: &[Step], message: Range<u64>, core: &Core) -> Work {
     let mut work = Work { instructions: steps.len() as f64, ..Work::default() };
     let (mut registers, mut memory) = (HashMap::<Register, Value>::new(), HashMap::new());
     let (mut factory, mut classes) = (InstructionInfoFactory::new(), HashMap::new());
+    let mut cache = Cache::default();
     for step in steps {
         let instruction = &step.instruction;
         let info = factory.info(instruction);
@@ -70,8 +73,13 @@ pub fn follow(steps: &[Step], message: Range<u64>, core: &Core) -> Work {
                 [used.base(), used.index()].map(|each| registers.get(&each.full_register()));
             let looked_up = address.into_iter().flatten().map(|value| value.ready).max();
             if looked_up.is_some() || message.contains(&bytes.start) {
-                let lines = bytes.end.div_ceil(CACHE_LINE) - bytes.start / CACHE_LINE;
-                *work.counts.entry((load, width == 64)).or_default() += lines as f64;
+                let lines = bytes.start / CACHE_LINE..bytes.end.div_ceil(CACHE_LINE);
+                *work.counts.entry((load, width == 64)).or_default() +=
+                    (lines.end - lines.start) as f64;
+                if looked_up.is_some() {
+                    *work.counts.entry((Class::Miss, false)).or_default() +=
+                        lines.filter(|&line| !cache.touch(line)).count() as f64;
+                }
                 let ready = looked_up.unwrap_or(0) + (core.cost)(load).0;
                 inputs.push(Value { ready, from_cipher_unit: false });
             }
@@ -105,6 +113,22 @@ pub fn follow(steps: &[Step], message: Range<u64>, core: &Core) -> Work {
         }
     }
     work
+}
+
+/// The lines of tables that were used last, oldest first.
+#[derive(Default)]
+struct Cache(VecDeque<u64>);
+
+impl Cache {
+    /// Whether the line was there.
+    fn touch(&mut self, line: u64) -> bool {
+        let place = self.0.iter().rposition(|&cached| cached == line);
+        if place.is_some() || self.0.len() == CACHED_LINES {
+            self.0.remove(place.unwrap_or(0));
+        }
+        self.0.push_back(line);
+        place.is_some()
+    }
 }
 
 fn compute(class: Class, inputs: &[Value], core: &Core) -> Value {

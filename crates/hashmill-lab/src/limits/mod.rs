@@ -24,6 +24,7 @@ use crate::units::KIB;
 
 /// Two traces differ by this many blocks, a multiple of every kernel's depth of pipeline.
 const BLOCKS: usize = 8;
+const PASSES: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -84,14 +85,15 @@ fn sheet(groups: &[Vec<Kernel>], named: Option<&Core>, budget: Duration) -> Resu
             "share, %",
         ],
     );
-    let progress = Steps::new(groups.len())?;
-    for kernels in groups {
+    let progress = Steps::new(PASSES + groups.len())?;
+    let speeds = best_speeds(&progress, groups, budget)?;
+    for (kernels, speeds) in groups.iter().zip(speeds) {
         let algorithm = kernels[0].algorithm();
         progress.begin(algorithm.name());
-        for (&kernel, speed) in kernels.iter().zip(timing::kernels(kernels, 16 * KIB, budget)?) {
+        for (&kernel, cycles_per_byte) in kernels.iter().zip(speeds) {
             let work = work_for_a_block(kernel, core).with_context(|| format!("{kernel:?}"))?;
             let (busiest, port_cycles) = core.busiest(&work.counts);
-            let measured = speed.cycles_per_byte * (algorithm.block_size() * kernel.lanes()) as f64;
+            let measured = cycles_per_byte * (algorithm.block_size() * kernel.lanes()) as f64;
             let whole = |figure: f64| Cell::Count(figure.round() as usize);
             sheet.push([
                 algorithm.name().into(),
@@ -112,6 +114,27 @@ fn sheet(groups: &[Vec<Kernel>], named: Option<&Core>, budget: Duration) -> Resu
             sheet.note("This CPU has another core, so the shares are rough, and can exceed 100.");
     }
     Ok(sheet)
+}
+
+/// Cycles per byte. Another tenant of the core can slow it for seconds, so each algorithm's samples
+/// are spread over the whole run.
+fn best_speeds(
+    progress: &Steps,
+    groups: &[Vec<Kernel>],
+    budget: Duration,
+) -> Result<Vec<Vec<f64>>> {
+    let mut best: Vec<_> =
+        groups.iter().map(|kernels| vec![f64::INFINITY; kernels.len()]).collect();
+    for _ in 0..PASSES {
+        progress.begin("timing");
+        for (kernels, best) in groups.iter().zip(&mut best) {
+            let speeds = timing::kernels(kernels, 16 * KIB, budget / PASSES as u32)?;
+            best.iter_mut()
+                .zip(speeds)
+                .for_each(|(best, speed)| *best = best.min(speed.cycles_per_byte));
+        }
+    }
+    Ok(best)
 }
 
 fn work_for_a_block(kernel: Kernel, core: &Core) -> Result<flow::Work> {

@@ -16,6 +16,7 @@ use self::message_keyed::load;
 use self::unit::Unit;
 use crate::aes::block::{Block, Short, Value};
 use crate::engine::{KernelTable, MAX_LANES, Padding, Plan, Spec};
+use crate::simd::Inputs;
 
 /// A compression function, on a state and a message block that are cut into 16-byte pieces.
 trait Construction<const STATE: usize, const BLOCK: usize> {
@@ -49,13 +50,13 @@ fn run<C: Construction<STATE, BLOCK>, U: Unit, const STATE: usize, const BLOCK: 
     states: &mut [u8],
     inputs: &[&[u8]],
 ) {
-    let (inputs, size) = (&inputs[..U::Block::LANES], 16 * BLOCK);
+    let (inputs, size) = (Inputs::new(inputs, U::Block::LANES), 16 * BLOCK);
     let mut state = load::<U::Block, STATE>(token, states).split();
-    for index in 0..inputs[0].len() / size {
+    for index in 0..inputs.blocks(size) {
         let block = Value::load(
             token,
             #[inline(always)]
-            move |lane| &inputs[lane][index * size..(index + 1) * size],
+            move |lane| inputs.block(lane, index, size),
         );
         state = C::compress::<U>(state, block.split());
     }

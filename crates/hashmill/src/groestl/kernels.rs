@@ -48,7 +48,7 @@ pub(super) static FOR_SHORT: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     row!("vaes-x4", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 8>, cost: [800, 905]),
     #[cfg(x86_simd)]
-    row!("gfni-columns", Vaes512, InColumns<1>, cost: [185, 245]),
+    row!("gfni-columns", Vaes512, InColumns<1>, cost: [185, 200]),
     #[cfg(x86_simd)]
     row!("gfni-x8", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 8>, cost: [550, 775]),
     #[cfg(arm_simd)]
@@ -81,9 +81,8 @@ pub(super) static FOR_LONG: KernelTable = KernelTable::new(&[
     row!("vaes-ahead", Vaes, Ahead<Ymm<Vaes>, Ymm<Vaes>, AesWith<Shuffle>>, cost: [740, 775]),
     #[cfg(x86_simd)]
     row!("vaes-x2", Vaes, Apart<Ymm<Vaes>, AesWith<Shuffle>, 16>, cost: [1150, 1285]),
-    // On Intel it ties with `vaes` on long messages, and takes a third less time at 64 bytes.
     #[cfg(x86_simd)]
-    row!("gfni-columns", Vaes512, InColumns<2>, cost: [370, 689]),
+    row!("gfni-columns", Vaes512, InColumns<2>, cost: [370, 475]),
     #[cfg(x86_simd)]
     row!("gfni-x4", Vaes512, Apart<Zmm<Vaes512>, FieldProducts, 16>, cost: [780, 1080]),
     // On 32-bit ARM, the paper's Table 1 has it at 0.65 of tables in integer registers.

@@ -1,7 +1,7 @@
 //! What all techniques share: the loop over blocks, the message injection, and a step on words.
 
 use super::BLOCK;
-use crate::simd::{Lanes, prefetch};
+use crate::simd::{Inputs, Lanes, prefetch};
 use crate::unroll::unroll;
 
 /// Runs `$body` for each `$j` below `$count`, which is at most the number of chains.
@@ -34,16 +34,16 @@ pub(super) fn run<C: Chain, const W: usize>(
     inputs: &[&[u8]],
     permute: impl Fn(&mut [C; W]),
 ) {
-    let (stride, inputs) = (W * BLOCK, &inputs[..C::LANES]);
+    let (stride, inputs) = (W * BLOCK, Inputs::new(inputs, C::LANES));
     let states = &mut states[..C::LANES * stride];
     let mut chains = [load_chain::<C>(token, states, stride, 0); W];
     each!(j in 0..W - 1 => chains[j + 1] = load_chain(token, states, stride, j + 1));
-    for index in 0..inputs[0].len() / BLOCK {
+    for index in 0..inputs.blocks(BLOCK) {
         let block = C::load(
             token,
             #[inline(always)]
             move |lane| {
-                let row = &inputs[lane][index * BLOCK..(index + 1) * BLOCK];
+                let row = inputs.block(lane, index, BLOCK);
                 if C::LANES > 1 {
                     prefetch(row, 2 * BLOCK);
                 }

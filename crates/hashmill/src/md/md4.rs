@@ -2,13 +2,14 @@
 
 use super::tables::{IV4, MD4_CONSTANTS, MD4_ROUNDS};
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, reference};
+use crate::engine::{KernelTable, Spec, kernel, reference};
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
 use crate::unroll::unroll;
 use crate::words::boolean::*;
-use crate::words::{Compression, add_words, lanes, state_bytes};
+use crate::words::overlap::{self, Pausing, STAGES, compress_without_pauses};
+use crate::words::{add_words, lanes, state_bytes};
 
 pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
@@ -30,9 +31,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: [515, 620]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Md4, U32x16, cost: [295, 205]),
+    kernel!("avx512-x16", Avx512, lanes: 16, cost: [295, 205], overlap::run::<Md4, U32x16>),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: [355, 390]),
+    kernel!("avx512-x32", Avx512, lanes: 32, cost: [355, 390], overlap::run::<Md4, X2<U32x16>>),
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: [610, 935]),
     #[cfg(arm_simd)]
@@ -43,26 +44,38 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Md4;
 
-impl Compression<4> for Md4 {
-    type Word = u32;
-    const BIG_ENDIAN: bool = false;
+compress_without_pauses!(Md4);
 
+impl Pausing for Md4 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
+    fn compress_pausing<V: Lanes<Word = u32>>(
+        state: [V; 4],
+        block: &[V; 16],
+        mut pause: impl FnMut(usize),
+    ) -> [V; 4] {
         let mut line = state;
-        line = round::<XSelects, V>(line, &block, 0);
-        line = round::<Majority, V>(line, &block, 1);
-        line = round::<Parity, V>(line, &block, 2);
+        line = round::<XSelects, V>(line, block, 0, &mut pause);
+        line = round::<Majority, V>(line, block, 1, &mut pause);
+        line = round::<Parity, V>(line, block, 2, &mut pause);
         add_words(state, line)
     }
 }
 
 #[inline(always)]
-fn round<F: Boolean, V: Lanes<Word = u32>>(line: [V; 4], block: &[V; 16], round: usize) -> [V; 4] {
+fn round<F: Boolean, V: Lanes<Word = u32>>(
+    line: [V; 4],
+    block: &[V; 16],
+    round: usize,
+    pause: &mut impl FnMut(usize),
+) -> [V; 4] {
+    const STEPS_IN_STAGE: usize = 48 / STAGES;
     let ([mut a, mut b, mut c, mut d], table) = (line, &MD4_ROUNDS[round]);
     unroll!(i in 0..16 {
         let sum = F::sum(a.add(block[table.words[i]]), MD4_CONSTANTS[round], b, c, d);
         (a, b, c, d) = (d, sum.rotl(table.rotations[i]), b, c);
+        if (16 * round + i) % STEPS_IN_STAGE == 0 {
+            pause((16 * round + i) / STEPS_IN_STAGE);
+        }
     });
     [a, b, c, d]
 }

@@ -2,14 +2,15 @@
 
 use super::tables::{IV4, MD5_CONSTANTS, MD5_ROUNDS};
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, reference};
+use crate::engine::{KernelTable, Spec, kernel, reference};
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
 use crate::unroll::unroll;
 use crate::words::boolean::*;
+use crate::words::overlap::{self, Pausing, STAGES, compress_without_pauses};
 use crate::words::ticks::Ticks;
-use crate::words::{Compression, add_words, lanes, load_state, state_bytes, store_state};
+use crate::words::{add_words, lanes, load_state, state_bytes, store_state};
 
 pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
@@ -31,9 +32,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: [690, 815]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Md5, U32x16, cost: [535, 320]),
+    kernel!("avx512-x16", Avx512, lanes: 16, cost: [535, 320], overlap::run::<Md5, U32x16>),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Md5, X2<U32x16>, cost: [625, 550]),
+    kernel!("avx512-x32", Avx512, lanes: 32, cost: [625, 550], overlap::run::<Md5, X2<U32x16>>),
     #[cfg(x86_simd)]
     lanes!("avx512-x48", Avx512, Md5, X3<U32x16>, cost: [810, 890]),
     #[cfg(x86_simd)]
@@ -46,18 +47,34 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Md5;
 
-impl Compression<4> for Md5 {
-    type Word = u32;
-    const BIG_ENDIAN: bool = false;
+compress_without_pauses!(Md5);
 
+impl Pausing for Md5 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
+    fn compress_pausing<V: Lanes<Word = u32>>(
+        state: [V; 4],
+        block: &[V; 16],
+        mut pause: impl FnMut(usize),
+    ) -> [V; 4] {
+        const QUADS_IN_STAGE: usize = 16 / STAGES;
         let mut line = state;
-        unroll!(quad in 0..4 { line = four_steps::<XSelects, V>(line, &block, quad) });
-        unroll!(quad in 0..4 { line = four_steps::<ZSelects, V>(line, &block, 4 + quad) });
-        unroll!(quad in 0..4 { line = four_steps::<Parity, V>(line, &block, 8 + quad) });
-        unroll!(quad in 0..4 { line = four_steps::<XOrNotZ, V>(line, &block, 12 + quad) });
+        unroll!(quad in 0..16 {
+            line = quad_of_any_round(line, block, quad);
+            if quad % QUADS_IN_STAGE == 0 {
+                pause(quad / QUADS_IN_STAGE);
+            }
+        });
         add_words(state, line)
+    }
+}
+
+#[inline(always)]
+fn quad_of_any_round<V: Lanes<Word = u32>>(line: [V; 4], block: &[V; 16], quad: usize) -> [V; 4] {
+    match quad / 4 {
+        0 => four_steps::<XSelects, V>(line, block, quad),
+        1 => four_steps::<ZSelects, V>(line, block, quad),
+        2 => four_steps::<Parity, V>(line, block, quad),
+        _ => four_steps::<XOrNotZ, V>(line, block, quad),
     }
 }
 
@@ -106,12 +123,7 @@ impl<Token> Ticks<Token> for Md5Ticks {
 
     #[inline(always)]
     fn tick(&mut self, tick: usize) {
-        self.line = match tick / 4 {
-            0 => four_steps::<XSelects, u32>(self.line, &self.block, tick),
-            1 => four_steps::<ZSelects, u32>(self.line, &self.block, tick),
-            2 => four_steps::<Parity, u32>(self.line, &self.block, tick),
-            _ => four_steps::<XOrNotZ, u32>(self.line, &self.block, tick),
-        };
+        self.line = quad_of_any_round(self.line, &self.block, tick);
     }
 
     #[inline(always)]

@@ -86,3 +86,16 @@ pub(crate) trait Lanes: Copy {
         self.rotl(8 * Self::Word::BYTES as u32 - bits)
     }
 }
+
+/// Lanes of `u32`, whose [`Lanes::load_block`] can be done in stages.
+pub(crate) trait Transposed: Lanes<Word = u32> {
+    /// The four quads of every fourth lane, from lane `first` on.
+    fn gather_lines<'a>(
+        token: Self::Token,
+        row: impl Fn(usize) -> &'a [u8] + Copy,
+        first: usize,
+    ) -> [Self; 4];
+
+    /// One quad from each of the four gathers becomes that quad's words.
+    fn transpose(quads: [Self; 4]) -> [Self; 4];
+}

@@ -39,7 +39,7 @@ pub(crate) mod x86;
 pub(crate) use arm::{Double, Quad, U32x4, U64x2};
 pub(crate) use bytes::{Aes, Bytes, Halves, Rijndael};
 pub(crate) use inputs::Inputs;
-pub(crate) use lanes::{Lanes, Logic, Word};
+pub(crate) use lanes::{Lanes, Logic, Transposed, Word};
 pub(crate) use pair::{X2, X3, X4};
 pub(crate) use pieces::TwoPieces;
 pub(crate) use register::Register;

@@ -1,8 +1,8 @@
 //! Several sets of registers as one, so that their instructions alternate and fill one another's
 //! waits.
 
-use super::{Lanes, Logic, Word};
-use crate::unroll::unroll;
+use super::{Lanes, Logic, Transposed, Word};
+use crate::unroll::{array, unroll};
 
 /// The lanes of `A`, then those of `B`.
 #[derive(Clone, Copy)]
@@ -74,5 +74,20 @@ impl<A: Lanes, B: Lanes<Word = A::Word, Token = A::Token>> Lanes for Pair<A, B> 
         let mut block = [Self::splat(token, Word::ZERO); 16];
         unroll!(i in 0..16 { block[i] = Self(a[i], b[i]) });
         block
+    }
+}
+
+impl<A: Transposed, B: Transposed<Token = A::Token>> Transposed for Pair<A, B> {
+    inline! {
+        fn gather_lines<'a>(token: A::Token, row: impl Fn(usize) -> &'a [u8] + Copy, first: usize) -> [Self; 4] {
+            let a = A::gather_lines(token, row, first);
+            let b = B::gather_lines(token, #[inline(always)] move |lane| row(A::COUNT + lane), first);
+            array!(|i| Self(a[i], b[i]))
+        }
+
+        fn transpose(quads: [Self; 4]) -> [Self; 4] {
+            let (a, b) = (A::transpose(array!(|i| quads[i].0)), B::transpose(array!(|i| quads[i].1)));
+            array!(|i| Self(a[i], b[i]))
+        }
     }
 }

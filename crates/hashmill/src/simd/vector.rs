@@ -1,7 +1,7 @@
 //! A register as lanes of words, with the transpositions that fill it from separate messages.
 
-use super::{Lanes, Logic, Register, Word};
-use crate::unroll::unroll;
+use super::{Lanes, Logic, Register, Transposed, Word};
+use crate::unroll::{array, unroll};
 
 /// Four lanes for each piece of the register.
 #[derive(Clone, Copy)]
@@ -67,17 +67,27 @@ impl<R: Register> Lanes for U32s<R> {
 
     #[inline(always)]
     fn load_block<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 16] {
-        let zero = R::splat32(token, 0);
-        let mut lines = [[zero; 4]; 4];
-        unroll!(i in 0..4 {
-            lines[i] = R::gather_lines(token, #[inline(always)] move |piece| row(4 * piece + i));
-        });
-        let mut block = [Self(zero); 16];
+        let lines: [_; 4] = array!(|first| Self::gather_lines(token, row, first));
+        let mut block = [lines[0][0]; 16];
         unroll!(quad in 0..4 {
-            let words = transpose([lines[0][quad], lines[1][quad], lines[2][quad], lines[3][quad]]);
-            unroll!(i in 0..4 { block[4 * quad + i] = Self(words[i]) });
+            let words = Self::transpose(array!(|i| lines[i][quad]));
+            unroll!(i in 0..4 { block[4 * quad + i] = words[i] });
         });
         block
+    }
+}
+
+impl<R: Register> Transposed for U32s<R> {
+    inline! {
+        fn gather_lines<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy, first: usize) -> [Self; 4] {
+            let lines = R::gather_lines(token, #[inline(always)] move |piece| row(4 * piece + first));
+            array!(|i| Self(lines[i]))
+        }
+
+        fn transpose(quads: [Self; 4]) -> [Self; 4] {
+            let words = transpose(array!(|i| quads[i].0));
+            array!(|i| Self(words[i]))
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub(crate) mod boolean;
 pub(crate) mod expansion;
+pub(crate) mod overlap;
 pub(crate) mod ticks;
 
 use crate::simd::{Inputs, Lanes, Word, prefetch};

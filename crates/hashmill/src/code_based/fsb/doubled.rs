@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use super::{MARGIN, PADDED_PI, Size};
 use crate::code_based::limbs::Limbs;
+use crate::simd::prefetch;
 use crate::unroll::unroll;
 
 /// For each vector, bits `-r` to `r` of its cycle. They are little-endian, so that they shift as
@@ -15,6 +16,9 @@ pub(super) type Table = OnceLock<Vec<u8>>;
 
 /// Of the longest state, in 256-bit registers.
 const MOST_REGISTERS: usize = 8;
+/// A miss of the first-level cache costs twice as much if the load spans two lines, so lines are
+/// fetched this many columns early.
+const AHEAD: usize = 8;
 
 impl<const W: usize, const P: usize, const U: usize> Size<W, P, U> {
     #[cold]
@@ -46,8 +50,16 @@ impl<const W: usize, const P: usize, const U: usize> Size<W, P, U> {
         let registers = (W + 8).div_ceil(R::BYTES);
         for block in inputs[0].chunks_exact(Self::BLOCK) {
             let [mut kept, mut spilled] = [[R::splat(token, 0); MOST_REGISTERS]; 2];
-            for (vector, rotation) in Self::columns(state, block) {
-                let start = 16 * W * usize::from(vector) + 8 * W - usize::from(rotation);
+            let mut starts = [0; W];
+            for (start, (vector, rotation)) in starts.iter_mut().zip(Self::columns(state, block)) {
+                *start = (16 * u32::from(vector) + 8) * W as u32 - u32::from(rotation);
+            }
+            for column in 0..W {
+                let later = starts[(column + AHEAD).min(W - 1)] as usize / 64 * 8;
+                for at in (0..registers * R::BYTES + 56).step_by(64) {
+                    prefetch(table, later + at);
+                }
+                let start = starts[column] as usize;
                 let (words, bits) =
                     (&table[start / 64 * 8..][..registers * R::BYTES], start as u32 % 64);
                 unroll!(i in 0..8 {

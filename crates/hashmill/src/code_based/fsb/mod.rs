@@ -9,7 +9,6 @@ mod reference;
 mod unreduced;
 mod whirlpool;
 
-use crate::code_based::limbs::Integers;
 use crate::cpu::*;
 use crate::engine::{KernelRow, KernelTable, Padding, Spec, kernel, reference};
 #[cfg(x86_simd)]
@@ -84,7 +83,7 @@ macro_rules! sizes {
                     constant_time: false,
                     ..reference!(block: This::BLOCK, cost: const { [$costs[0]] }, This::compress_plainly)
                 },
-                row!("portable", Portable, 1, This::compress_unreduced::<Integers>),
+                row!("portable", Portable, 1, This::compress_unreduced),
                 #[cfg(all(x86_simd, feature = "std"))]
                 doubled!("avx2", Avx2, 2, Ymm<Avx2>),
                 #[cfg(all(x86_simd, feature = "std"))]
@@ -104,11 +103,11 @@ macro_rules! sizes {
 
 // The costs are in the order of the kernels, from an Intel Ice Lake.
 sizes! {
-    SPEC_160: 20, <80, 653, 6>, [63000, 2000, 1330, 1000];
-    SPEC_224: 28, <112, 907, 6>, [120000, 3300, 2600, 2000];
-    SPEC_256: 32, <128, 1061, 6>, [140000, 3700, 2450, 2150];
-    SPEC_384: 48, <184, 1483, 5>, [310000, 6800, 4750, 3050];
-    SPEC_512: 64, <248, 1987, 5>, [560000, 12000, 8400, 5200];
+    SPEC_160: 20, <80, 653, 6>, [63000, 2000, 1070, 870];
+    SPEC_224: 28, <112, 907, 6>, [120000, 3300, 1700, 1220];
+    SPEC_256: 32, <128, 1061, 6>, [140000, 3700, 2080, 1630];
+    SPEC_384: 48, <184, 1483, 5>, [310000, 6800, 3800, 2580];
+    SPEC_512: 64, <248, 1987, 5>, [560000, 12000, 6570, 4310];
 }
 
 fn filter(states: &mut [u8], size: usize) {
