@@ -142,4 +142,5 @@ pub use multi::MultiHasher;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/groestl.md")]
 #[doc = include_str!("../../../docs/rfsb.md")]
+#[doc = include_str!("../../../docs/rust.md")]
 struct Manual;

@@ -52,7 +52,7 @@ const SETS: &[Set] = {
     #[cfg(x86_simd)]
     let sets = sets! {
         ShaNi: Sha1Ni<ShaNi>, Sha256Ni<ShaNi>, costs: [300, 460], [290, 340], [290, 320];
-        ShaAvx512: Sha1Ni<ShaAvx512>, Sha256Ni<ShaAvx512>, costs: [305, 360], [295, 320], [295, 310];
+        ShaAvx512: Sha1Ni<ShaAvx512>, Sha256Ni<ShaAvx512>, costs: [305, 325], [295, 315], [295, 305];
     };
     #[cfg(aarch64_simd)]
     let sets = sets! {

@@ -31,9 +31,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: [515, 620]),
     #[cfg(x86_simd)]
-    kernel!("avx512-x16", Avx512, lanes: 16, cost: [295, 205], overlap::run::<Md4, U32x16>),
+    kernel!("avx512-x16", Avx512, lanes: 16, cost: [295, 190], overlap::run::<Md4, U32x16>),
     #[cfg(x86_simd)]
-    kernel!("avx512-x32", Avx512, lanes: 32, cost: [355, 390], overlap::run::<Md4, X2<U32x16>>),
+    kernel!("avx512-x32", Avx512, lanes: 32, cost: [355, 335], overlap::run::<Md4, X2<U32x16>>),
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: [610, 935]),
     #[cfg(arm_simd)]

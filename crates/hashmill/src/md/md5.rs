@@ -19,7 +19,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [620, 580], super::reference::md5),
     lanes!("portable", Portable, Md5, u32, cost: [295, 305]),
     #[cfg(x86_simd)]
-    lanes!("avx512", Avx512, Md5, U32x1, cost: [520, 270]),
+    lanes!("avx512", Avx512, Md5, U32x1, cost: [520, 265]),
     lanes!("portable-x2", Portable, Md5, X2<u32>, cost: [350, 365]),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Md5, U32x4, cost: [435, 425]),
@@ -32,9 +32,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: [690, 815]),
     #[cfg(x86_simd)]
-    kernel!("avx512-x16", Avx512, lanes: 16, cost: [535, 320], overlap::run::<Md5, U32x16>),
+    kernel!("avx512-x16", Avx512, lanes: 16, cost: [535, 305], overlap::run::<Md5, U32x16>),
     #[cfg(x86_simd)]
-    kernel!("avx512-x32", Avx512, lanes: 32, cost: [625, 550], overlap::run::<Md5, X2<U32x16>>),
+    kernel!("avx512-x32", Avx512, lanes: 32, cost: [625, 490], overlap::run::<Md5, X2<U32x16>>),
     #[cfg(x86_simd)]
     lanes!("avx512-x48", Avx512, Md5, X3<U32x16>, cost: [810, 890]),
     #[cfg(x86_simd)]

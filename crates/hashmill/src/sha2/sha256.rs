@@ -36,11 +36,11 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     vector_schedule!("avx2", Avx2, Sha2<u32>, U32s<Xmm<Avx2>>, cost: [490, 585]),
     #[cfg(x86_simd)]
-    vector_schedule!("avx512", Avx512, Sha2<u32>, U32s<Ymm<Avx512>>, SideBySide<U32s<Xmm<Avx512>>>, cost: [640, 400]),
+    vector_schedule!("avx512", Avx512, Sha2<u32>, U32s<Ymm<Avx512>>, SideBySide<U32s<Xmm<Avx512>>>, cost: [640, 365]),
     #[cfg(x86_simd)]
     kernel!("sha-ni", ShaNi, lanes: 1, cost: [130, 170], ticks::run::<ShaNi, Sha256Ni<ShaNi>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [135, 135], ticks::run::<ShaAvx512, Sha256Ni<ShaAvx512>>),
+    kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [135, 142], ticks::run::<ShaAvx512, Sha256Ni<ShaAvx512>>),
     #[cfg(x86_simd)]
     kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, (Sha256Ni<ShaNi>, Sha256Ni<ShaNi>)>),
     #[cfg(x86_simd)]

@@ -15,7 +15,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [840, 655], crate::md::reference::ripemd0),
     lanes!("portable", Portable, Ripemd0, u32, cost: [210, 220]),
     #[cfg(x86_simd)]
-    kernel!("avx512", Avx512, lanes: 1, cost: [300, 160], side_by_side::run::<Ripemd0, _>),
+    kernel!("avx512", Avx512, lanes: 1, cost: [300, 156], side_by_side::run::<Ripemd0, _>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Ripemd0, U32x4, cost: [295, 355]),
     #[cfg(x86_simd)]

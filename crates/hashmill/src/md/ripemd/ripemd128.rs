@@ -15,7 +15,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [1300, 880], crate::md::reference::ripemd_merged::<4>),
     lanes!("portable", Portable, Ripemd128, u32, cost: [260, 290]),
     #[cfg(x86_simd)]
-    kernel!("avx512", Avx512, lanes: 1, cost: [400, 215], side_by_side::run::<Ripemd128, _>),
+    kernel!("avx512", Avx512, lanes: 1, cost: [400, 230], side_by_side::run::<Ripemd128, _>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Ripemd128, U32x4, cost: [390, 455]),
     #[cfg(x86_simd)]

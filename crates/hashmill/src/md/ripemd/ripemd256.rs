@@ -16,7 +16,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [1300, 870], crate::md::reference::ripemd_doubled::<4>),
     lanes!("portable", Portable, Ripemd256, u32, cost: [270, 290]),
     #[cfg(x86_simd)]
-    kernel!("avx512", Avx512, lanes: 1, cost: [400, 215], side_by_side::run::<Ripemd256, _>),
+    kernel!("avx512", Avx512, lanes: 1, cost: [400, 230], side_by_side::run::<Ripemd256, _>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Ripemd256, U32x4, cost: [400, 460]),
     #[cfg(x86_simd)]
