@@ -26,9 +26,17 @@ pub struct Digest {
 impl Digest {
     #[inline(always)]
     pub(crate) fn new(digest: &[u8]) -> Self {
-        let mut bytes = [0; CAPACITY];
-        bytes[..digest.len()].copy_from_slice(digest);
-        Self { bytes, length: digest.len() as u8 }
+        Self::start_of(digest, digest.len())
+    }
+
+    /// Copies whole 16-byte pieces, and clears the excess. A load that straddles two of a kernel's
+    /// stores would wait for both to reach the cache.
+    #[inline(always)]
+    pub(crate) fn start_of(state: &[u8], length: usize) -> Self {
+        let (mut bytes, copied) = ([0; CAPACITY], length.next_multiple_of(16).min(state.len()));
+        bytes[..copied].copy_from_slice(&state[..copied]);
+        bytes[length..copied].fill(0);
+        Self { bytes, length: length as u8 }
     }
 
     /// The digest's bytes.

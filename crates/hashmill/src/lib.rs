@@ -125,7 +125,7 @@ mod stitch;
 pub use algorithm::Security;
 pub use catalog::*;
 #[cfg(feature = "rfsb")]
-pub use code_based::rfsb::{self, tree_stream::Rfsb509Tree};
+pub use code_based::rfsb::{self, tree_type::Rfsb509Tree};
 pub use digest::Digest;
 pub use error::{Error, Name};
 #[cfg(all(feature = "groestl-low-memory", any(cortex_m, doc)))]

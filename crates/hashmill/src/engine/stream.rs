@@ -107,7 +107,7 @@ impl Ending<'_> {
         if let Some(finish) = spec.finish {
             finish(plan, &mut state);
         }
-        Digest::new(&state[..spec.digest_size])
+        Digest::start_of(&state, spec.digest_size)
     }
 }
 
@@ -118,11 +118,14 @@ pub(crate) fn digest_one<const STATE: usize, const BLOCK: usize>(
     plan: Plan,
     message: &[u8],
 ) -> Digest {
+    // One call of the kernel in place of two.
+    if message.len() + spec.padding.overhead() <= 2 * BLOCK {
+        let ending = Ending { state: spec.iv, tail: message, length: message.len() as u64 };
+        return ending.digest::<STATE, BLOCK>(spec, plan);
+    }
     let mut state = [0; STATE];
     state.copy_from_slice(spec.iv);
     let (blocks, tail) = message.as_chunks::<BLOCK>();
-    if !blocks.is_empty() {
-        plan.compress_one::<STATE>(&mut state, blocks.as_flattened());
-    }
+    plan.compress_one::<STATE>(&mut state, blocks.as_flattened());
     Ending { state: &state, tail, length: message.len() as u64 }.digest::<STATE, BLOCK>(spec, plan)
 }

@@ -3,6 +3,7 @@
 //!
 //! A state is `W` chains of eight big-endian words.
 
+mod abreast;
 mod bits;
 mod crumbs;
 mod pairs;

@@ -1,8 +1,8 @@
 //! The paper's perfect shuffle in 128-bit registers: four words with their bits interleaved, so
 //! that a rotation by an even count moves whole bytes.
 
+use super::abreast::{Abreast, Four, in_fours, load_constants};
 use super::bits::*;
-use super::quads::{Abreast, Four, in_fours, load_constants};
 use super::round::{Chain, each, mix_word, run};
 use super::tables::{Packed, SBOX, STEPS, UPPER_SBOX};
 use crate::simd::{Bytes, U32s};

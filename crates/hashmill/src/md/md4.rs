@@ -1,4 +1,4 @@
-//! MD4. A block's critical path is 160 instructions.
+//! MD4. A block's critical path is 160 instructions, or 144 with ternary logic.
 
 use super::tables::{IV4, MD4_CONSTANTS, MD4_ROUNDS};
 use crate::cpu::*;
@@ -73,7 +73,7 @@ fn round<F: Boolean, V: Lanes<Word = u32>>(
     unroll!(i in 0..16 {
         let sum = F::sum(a.add(block[table.words[i]]), MD4_CONSTANTS[round], b, c, d);
         (a, b, c, d) = (d, sum.rotl(table.rotations[i]), b, c);
-        if (16 * round + i) % STEPS_IN_STAGE == 0 {
+        if (16 * round + i).is_multiple_of(STEPS_IN_STAGE) {
             pause((16 * round + i) / STEPS_IN_STAGE);
         }
     });

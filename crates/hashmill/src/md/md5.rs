@@ -1,4 +1,4 @@
-//! MD5. A block's critical path is 288 instructions.
+//! MD5. A block's critical path is 288 instructions, or 256 with ternary logic.
 
 use super::tables::{IV4, MD5_CONSTANTS, MD5_ROUNDS};
 use crate::cpu::*;
@@ -60,7 +60,7 @@ impl Pausing for Md5 {
         let mut line = state;
         unroll!(quad in 0..16 {
             line = quad_of_any_round(line, block, quad);
-            if quad % QUADS_IN_STAGE == 0 {
+            if quad.is_multiple_of(QUADS_IN_STAGE) {
                 pause(quad / QUADS_IN_STAGE);
             }
         });

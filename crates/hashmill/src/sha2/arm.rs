@@ -4,47 +4,24 @@ use super::tables::Parameters;
 use crate::cpu::{ArmSha2, ArmSha3};
 use crate::simd::{Halves, Quad, Register, Slide};
 use crate::unroll::{array, unroll};
+use crate::words::arm::{Stream, Tick};
 use crate::words::state_bytes;
 use crate::words::ticks::Ticks;
 
-pub(crate) struct Sha256Arm {
-    /// A to D and E to H, as they were before the block.
-    state: [Quad<ArmSha2>; 2],
-    line: [Quad<ArmSha2>; 2],
-    words: [Quad<ArmSha2>; 4],
-}
+pub(crate) type Sha256Arm = Stream<Sha256>;
 
-impl Ticks<ArmSha2> for Sha256Arm {
-    const STREAMS: usize = 1;
-    const STATE_BYTES: usize = 32;
+pub(crate) struct Sha256;
 
-    inline! {
-        fn load(token: ArmSha2, states: &[u8]) -> Self {
-            let state = array!(|i| Quad::load(token, &states[16 * i..]).swap_bytes32());
-            Self { state, line: state, words: [state[0]; 4] }
-        }
-
-        fn store(self, states: &mut [u8]) {
-            unroll!(i in 0..2 { self.state[i].swap_bytes32().store(&mut states[16 * i..]) });
-        }
-
-        fn start(&mut self, inputs: &[&[u8]], offset: usize) {
-            let (token, block) = (self.state[0].token(), &inputs[0][offset..offset + 64]);
-            (self.line, self.words) = (self.state, array!(|i| Quad::load(token, &block[16 * i..]).swap_bytes32()));
-        }
-
-        fn tick(&mut self, quad: usize) {
-            const CONSTANTS: &[u8] = state_bytes!(u32, to_le_bytes, u32::CONSTANTS);
-            let (w, [abcd, efgh]) = (&mut self.words, self.line);
-            let input = w[quad % 4].add32(Quad::load(abcd.token(), &CONSTANTS[16 * quad..]));
-            self.line = [abcd.sha256_first_half(efgh, input), efgh.sha256_second_half(abcd, input).pin()];
-            if quad < 12 {
-                w[quad % 4] = w[quad % 4].sha256_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4]);
-            }
-        }
-
-        fn end(&mut self) {
-            self.state = array!(|i| self.state[i].add32(self.line[i]));
+impl Tick for Sha256 {
+    #[inline(always)]
+    fn tick(line: &mut [Quad<ArmSha2>; 2], w: &mut [Quad<ArmSha2>; 4], quad: usize) {
+        const CONSTANTS: &[u8] = state_bytes!(u32, to_le_bytes, u32::CONSTANTS);
+        let [abcd, efgh] = *line;
+        let input = w[quad % 4].add32(Quad::load(abcd.token(), &CONSTANTS[16 * quad..]));
+        *line = [abcd.sha256_first_half(efgh, input), efgh.sha256_second_half(abcd, input).pin()];
+        if quad < 12 {
+            w[quad % 4] =
+                w[quad % 4].sha256_expand(w[(quad + 1) % 4], w[(quad + 2) % 4], w[(quad + 3) % 4]);
         }
     }
 }

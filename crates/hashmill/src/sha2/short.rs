@@ -5,7 +5,7 @@ use core::hint::black_box;
 
 use super::Sha2;
 use super::tables::Parameters;
-use crate::simd::{Lanes, Register, Slide, U64s};
+use crate::simd::{Lanes, Slide, U64s};
 use crate::unroll::array;
 use crate::words::expansion::{Expanding, Step, Steps, run_ahead};
 use crate::words::state_bytes;

@@ -51,7 +51,8 @@ impl<V: TwoLanes<Word: Parameters>> Steps<Avx512, V::Word> for SideBySide<V> {
             g.lane(0),
             h.lane(0),
         ];
-        store_state::<V::Word, 8>(array!(|i| words[i].pin()), bytes, true);
+        // Pinned as in `load`.
+        store_state::<V::Word, 8>(array!(|i| words[i].swap_bytes().pin()), bytes, false);
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 //! A state is its words in the algorithm's byte order, so the digest is its start. Zeros fill it
 //! up to a multiple of four words, the unit in which lanes are loaded.
 
+#[cfg(aarch64_simd)]
+pub(crate) mod arm;
 pub(crate) mod boolean;
 pub(crate) mod expansion;
 pub(crate) mod overlap;

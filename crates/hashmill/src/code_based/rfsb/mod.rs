@@ -32,6 +32,7 @@ mod tree;
 #[cfg(feature = "std")]
 mod tree_file;
 pub(crate) mod tree_stream;
+pub(crate) mod tree_type;
 
 pub use chain::Chain;
 pub use compression::Compression;

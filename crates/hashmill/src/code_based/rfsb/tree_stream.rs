@@ -1,10 +1,9 @@
 //! `rfsb509-tree` as a stream. `docs/rfsb.md` defines the tree.
 
 use super::absorber::{Absorber, Absorbing, starting_from};
-use super::{Error, SPEC, STATE, State};
+use super::{Error, STATE, State};
 use crate::engine::batch::Supply;
 use crate::engine::{Plan, Spec};
-use crate::typed::common_traits;
 use crate::{Digest, Sha256};
 
 /// The message bytes in a full leaf.
@@ -86,6 +85,21 @@ impl TreeStream {
         self.subtrees[height] = node;
     }
 
+    pub(super) fn join(&mut self, plan: Plan, next: &Self) -> Result<(), Error> {
+        let (length, added) = (self.length(), next.length());
+        let largest = (LEAF as u64) << next.heights().next_back().unwrap_or(0);
+        if added == 0 {
+            return Ok(());
+        } else if !length.is_multiple_of(largest) || length.checked_add(added).is_none() {
+            return Err(Error::Misaligned { length, multiple: largest });
+        }
+        for height in next.heights().rev() {
+            self.push(Absorber::standard(plan), next.subtrees[height], height);
+        }
+        self.rest = next.rest.clone();
+        Ok(())
+    }
+
     /// Lowest first.
     fn heights(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.subtrees.len()).filter(|height| self.leaves >> height & 1 == 1)
@@ -115,77 +129,3 @@ pub(crate) fn digest_many(spec: &Spec, plan: Plan, supply: Supply<'_, '_>, out: 
         out.copy_from_slice(&digest(plan, message[0]));
     }
 }
-
-/// RFSB-509 over a tree of 4 KiB leaves, which threads can hash apart. Experimental.
-///
-/// A program that uses this type instead of [`Algorithm`](crate::Algorithm) links no other
-/// algorithm but SHA-256.
-#[derive(Clone)]
-pub struct Rfsb509Tree(TreeStream);
-
-const PLAN: Plan = Plan::fastest(SPEC.kernels);
-
-impl Rfsb509Tree {
-    /// The bytes in a digest.
-    pub const DIGEST_SIZE: usize = SPEC.digest_size;
-
-    /// The bytes that one compression takes in.
-    pub const BLOCK_SIZE: usize = SPEC.block_size;
-
-    /// Hashes one message.
-    pub fn digest(message: &[u8]) -> Digest {
-        digest(PLAN, message)
-    }
-
-    /// Starts an empty message.
-    pub const fn new() -> Self {
-        Self(TreeStream::new())
-    }
-
-    /// Appends `data` to the message.
-    pub fn update(&mut self, data: &[u8]) {
-        self.0.update(PLAN, data);
-    }
-
-    /// Appends the message of `next`, without hashing it again.
-    ///
-    /// ```
-    /// use hashmill::Rfsb509Tree;
-    ///
-    /// let message = vec![7; 200_000];
-    /// let mut whole = Rfsb509Tree::new();
-    /// for part in message.chunks(1 << 16) {
-    ///     let mut hasher = Rfsb509Tree::new();
-    ///     hasher.update(part);
-    ///     whole.join(&hasher)?;
-    /// }
-    /// assert_eq!(whole.finalize(), Rfsb509Tree::digest(&message));
-    /// # Ok::<(), hashmill::rfsb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// The two must meet between subtrees. They do if a message is cut into parts of one size, a
-    /// power of two from 4 KiB on.
-    pub fn join(&mut self, next: &Self) -> Result<(), Error> {
-        let (length, added) = (self.0.length(), next.0.length());
-        let largest = (LEAF as u64) << next.0.heights().next_back().unwrap_or(0);
-        if added == 0 {
-            return Ok(());
-        } else if !length.is_multiple_of(largest) || length.checked_add(added).is_none() {
-            return Err(Error::Misaligned { length, multiple: largest });
-        }
-        for height in next.0.heights().rev() {
-            self.0.push(Absorber::standard(PLAN), next.0.subtrees[height], height);
-        }
-        self.0.rest = next.0.rest.clone();
-        Ok(())
-    }
-
-    /// The digest of the message so far. More may be appended afterwards.
-    pub fn finalize(&self) -> Digest {
-        self.0.finalize(PLAN)
-    }
-}
-
-common_traits!(Rfsb509Tree);

@@ -1,5 +1,5 @@
 //! The RIPEMD family. A compression has two independent lines, whose steps alternate here, so that
-//! each runs while the other waits.
+//! each runs while the other waits. `side_by_side` runs both in one register instead.
 
 pub(crate) mod ripemd0;
 pub(crate) mod ripemd128;

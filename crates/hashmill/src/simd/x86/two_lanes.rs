@@ -4,7 +4,7 @@ use core::arch::{asm, x86_64::*};
 
 use super::{Xmm, Ymm};
 use crate::cpu::Avx512;
-use crate::simd::{Lanes, Register, U32s, U64s};
+use crate::simd::{Lanes, U32s, U64s};
 
 /// A register whose even lanes hold a first word, and whose odd lanes hold a second.
 pub(crate) trait TwoLanes: Lanes<Token = Avx512> {
