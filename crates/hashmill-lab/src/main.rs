@@ -9,6 +9,7 @@ mod kernels;
 mod limits;
 mod messages;
 mod papers;
+mod plot;
 mod progress;
 mod report;
 mod rfsb;

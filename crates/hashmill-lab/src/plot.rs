@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::html::escape;
 use crate::sheet::Cell;
 use crate::units;
 
@@ -42,17 +41,44 @@ pub struct Curve {
 }
 
 impl Plot {
+    /// Speeds as multiples of a peer's. Those that beat it are marked.
+    pub fn of_ratios(ratios: impl IntoIterator<Item = (String, f64)>) -> Self {
+        let bar = |(label, value)| Bar { label, value, is_marked: value >= 1.0 };
+        Self::Bars {
+            title: "One core, warm cache".into(),
+            unit: "times the speed of the fastest peer",
+            bars: ratios.into_iter().map(bar).collect(),
+        }
+    }
+
+    /// For a page, from which it takes its font and the colour of its text.
     pub fn svg(&self) -> String {
+        self.svg_with("")
+    }
+
+    /// For a file of its own, which must be legible on any background.
+    pub fn svg_file(&self) -> String {
+        self.svg_with(&format!(
+            " xmlns='http://www.w3.org/2000/svg' width='{}' font-family='sans-serif' color='#222' style='background:#fff'",
+            1.2 * WIDTH
+        ))
+    }
+
+    fn svg_with(&self, attributes: &str) -> String {
         let (title, unit, (height, shapes)) = match self {
             Self::Bars { title, unit, bars } => (title, unit, draw_bars(bars)),
             Self::Curves { title, unit, curves } => (title, unit, draw_curves(curves)),
         };
         let title = escape(title);
         format!(
-            "<svg viewBox='0 0 {WIDTH} {height}' role='img' aria-label='{title}' font-size='12' fill='currentColor'>\
-             <text y='14'><tspan font-weight='bold'>{title}</tspan>, {unit}</text>{shapes}</svg>\n"
+            "<svg{attributes} viewBox='0 0 {WIDTH} {height}' role='img' aria-label='{title}' font-size='12' fill='currentColor'>\
+             <text x='4' y='14'><tspan font-weight='bold'>{title}</tspan>, {unit}</text>{shapes}</svg>\n"
         )
     }
+}
+
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\'', "&#39;")
 }
 
 fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {

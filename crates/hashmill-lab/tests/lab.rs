@@ -35,6 +35,7 @@ fn kernels_times_every_available_kernel_at_every_size() {
 fn bad_requests_name_their_cause() {
     for (arguments, cause) in [
         ("kernels md5 --sizes 0", "expected a size"),
+        ("kernels md5 --kernel nonesuch", "no available kernel"),
         ("compare nonesuch", "commands"),
         ("compare tree", "--tree DIR"),
         ("compare --tree nonesuch", "nonesuch"),
@@ -96,4 +97,35 @@ fn papers_skips_what_needs_a_missing_tool_and_says_so() {
     for stored in [&sheets[1], &sheets[2]] {
         assert!(stored["rows"][0][2].is_number(), "{stored}");
     }
+}
+
+/// A step of MD5 waits for 5, 4, 4 and 5 instructions in the four rounds, and one of MD4 for 4, 3
+/// and 3. Each of MD5's has 8 or so instructions, for four ports.
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn limits_finds_the_critical_paths_that_can_be_counted_by_hand() {
+    let arguments = "limits md4 md5 --kernel portable --core ice-lake --millis 0 --json";
+    let sheet = json(&lab(arguments).output().unwrap())[0].take();
+    let figure = |row: usize, column: &str| {
+        let column = sheet["columns"].as_array().unwrap().iter().position(|name| name == column);
+        sheet["rows"][row][column.unwrap()].as_f64().unwrap()
+    };
+    for (row, path) in [(0, 160.0), (1, 160.0), (2, 288.0), (3, 288.0)] {
+        assert!((path..path + 8.0).contains(&figure(row, "critical path")), "{sheet}");
+    }
+    assert!((120.0..140.0).contains(&figure(2, "its cycles")), "{sheet}");
+    // Two lanes double the work, and not the path.
+    assert!((1.9..2.1).contains(&(figure(3, "its cycles") / figure(2, "its cycles"))), "{sheet}");
+}
+
+#[test]
+#[cfg(feature = "peers")]
+fn compare_draws_a_bar_for_each_ratio() {
+    let folder = tempfile::tempdir().unwrap();
+    let chart = folder.path().join("chart.svg");
+    let output = lab("compare short --only sha2 --rounds 1 --json --chart").arg(&chart).output();
+    assert_eq!(json(&output.unwrap())["cases"].as_array().unwrap().len(), 2);
+    let chart = std::fs::read_to_string(chart).unwrap();
+    assert_eq!(chart.matches("<rect").count(), 2, "{chart}");
+    assert!(chart.contains("sha256, one message of 64 B"), "{chart}");
 }

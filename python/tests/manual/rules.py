@@ -81,20 +81,10 @@ LEFT_OUT = [
     Rule("rust", r"use hashmill::groestl256_low_memory", "it builds only for Cortex-M"),
 ]
 
-# Blocks that name no language, by their page and their start. Any other such block is an error.
-UNNAMED = [
-    ("docs/aes-constructions.md", "", "text"),
-    ("docs/command.md", ("hashmill [", "hashmill: "), "text"),
-    ("docs/command.md", ("find ", "ln "), "sh"),
-]
-
 
 def examples(page, text=None):
     """The page's blocks in order, with each shell block cut into its commands."""
     for block in blocks(page, text):
-        for where, start, language in UNNAMED:
-            if not block.language and page == where and block.code.startswith(start):
-                block = replace(block, language=language)
         yield from commands(block) if block.language in ("sh", "console") else [block]
 
 

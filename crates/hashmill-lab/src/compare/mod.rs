@@ -23,6 +23,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use self::data::Data;
 use self::groups::{Case, GROUPS};
 use self::report::{Report, Row};
+use crate::plot::Plot;
 use crate::progress::Steps;
 use crate::system::Cpus;
 use crate::table;
@@ -52,6 +53,9 @@ pub struct Options {
     /// Use a hundredth of the files: checks the digests, but judges no target
     #[arg(long)]
     small: bool,
+    /// Also draw the ratios, as an SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -103,6 +107,10 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let failures = report.rows.iter().filter(|row| row.failure.is_some()).count();
     ensure!(failures == 0, "{failures} of {} cases failed", report.rows.len());
+    if let Some(path) = &options.chart {
+        let chart = Plot::of_ratios(report.ratios()).svg_file();
+        fs::write(path, chart).with_context(|| path.display().to_string())?;
+    }
     Ok(())
 }
 
@@ -126,6 +134,7 @@ pub fn headline(small: bool) -> Result<Ratios> {
         data: None,
         hashmill: None,
         small,
+        chart: None,
         json: false,
     };
     let (mut cases, mut notes) = (select(&options)?, Vec::new());
@@ -141,7 +150,7 @@ pub fn headline(small: bool) -> Result<Ratios> {
     notes.extend(report.rows.iter().flat_map(|row| row.outcome.notes.clone()));
     notes.sort();
     notes.dedup();
-    Ok((report.rows.into_iter().filter_map(|row| Some((row.case, row.ratio?))).collect(), notes))
+    Ok((report.ratios(), notes))
 }
 
 fn race_all(options: &Options, cases: &[(&'static str, Case)]) -> Result<Report> {

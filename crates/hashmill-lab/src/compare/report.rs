@@ -21,10 +21,10 @@ pub enum Target {
 #[derive(Serialize)]
 pub struct Row {
     group: &'static str,
-    pub case: String,
+    case: String,
     #[serde(flatten)]
     pub outcome: Outcome,
-    pub ratio: Option<f64>,
+    ratio: Option<f64>,
     target: Option<Target>,
     met: Option<bool>,
     pub failure: Option<String>,
@@ -93,6 +93,11 @@ pub struct Report {
 impl Report {
     pub fn new(rounds: usize, small: bool) -> Self {
         Self { cpu: system::cpu_name(), rounds, small, rows: Vec::new() }
+    }
+
+    /// The name and ratio of each case that has a peer.
+    pub fn ratios(&self) -> Vec<(String, f64)> {
+        self.rows.iter().filter_map(|row| Some((row.case.clone(), row.ratio?))).collect()
     }
 
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {

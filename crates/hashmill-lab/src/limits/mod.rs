@@ -8,7 +8,7 @@ mod trace;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use hashmill::{Algorithm, Hasher, Kernel};
 use iced_x86::{Formatter, GasFormatter};
@@ -24,6 +24,9 @@ use crate::units::KIB;
 
 /// Two traces differ by this many blocks, a multiple of every kernel's depth of pipeline.
 const BLOCKS: usize = 8;
+/// Past every kernel's path for short messages.
+const SHORT: usize = 12;
+const LONG: usize = SHORT + BLOCKS;
 const PASSES: usize = 8;
 
 #[derive(clap::Args)]
@@ -45,9 +48,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut groups = options.selection.kernels(is_default)?;
-    // Its messages are cut into leaves, and its kernels are RFSB-509's.
-    groups.retain(|kernels| kernels[0].algorithm().name() != "rfsb509-tree");
+    let groups = traceable(options.selection.kernels(is_default)?);
+    ensure!(!groups.is_empty(), "the kernels of rfsb509-tree are those of rfsb509; name that");
     let out = &mut io::stdout().lock();
     if options.assembly {
         return groups.concat().into_iter().try_for_each(|kernel| print_assembly(out, kernel));
@@ -58,6 +60,12 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(sheet::print(out, &[sheet], options.json)?)
 }
 
+/// A tree's blocks form no chain, so two short traces do not show what one costs.
+fn traceable(mut groups: Vec<Vec<Kernel>>) -> Vec<Vec<Kernel>> {
+    groups.retain(|kernels| kernels[0].algorithm().name() != "rfsb509-tree");
+    groups
+}
+
 fn is_default(kernel: Kernel) -> bool {
     kernel.is_default_for_one() || kernel.is_default_for_many()
 }
@@ -65,7 +73,7 @@ fn is_default(kernel: Kernel) -> bool {
 /// The shares of the default kernels of `algorithms`.
 pub fn of_defaults(algorithms: &[Algorithm], budget: Duration) -> Result<Sheet> {
     let defaults = |algorithm: &Algorithm| algorithm.kernels().filter(|&k| is_default(k)).collect();
-    sheet(&algorithms.iter().map(defaults).collect::<Vec<_>>(), None, budget)
+    sheet(&traceable(algorithms.iter().map(defaults).collect()), None, budget)
 }
 
 fn sheet(groups: &[Vec<Kernel>], named: Option<&Core>, budget: Duration) -> Result<Sheet> {
@@ -143,7 +151,7 @@ fn work_for_a_block(kernel: Kernel, core: &Core) -> Result<flow::Work> {
         let bytes = message.as_ptr_range();
         anyhow::Ok(flow::follow(&steps, bytes.start as u64..bytes.end as u64, core))
     };
-    Ok(follow(2 * BLOCKS)?.beyond(&follow(BLOCKS)?, BLOCKS as f64))
+    Ok(follow(LONG)?.beyond(&follow(SHORT)?, BLOCKS as f64))
 }
 
 /// The steps for so many blocks in every lane, and the buffer that holds the message.
@@ -164,8 +172,9 @@ fn trace(kernel: Kernel, blocks: usize) -> Result<(Vec<Step>, Vec<u8>)> {
 fn print_assembly(out: &mut impl Write, kernel: Kernel) -> Result<()> {
     writeln!(out, "# {} {kernel} {} {BLOCKS}", kernel.algorithm(), kernel.lanes())?;
     let mut formatter = GasFormatter::new();
+    formatter.options_mut().set_gas_show_mnemonic_size_suffix(true);
     formatter.options_mut().set_rip_relative_addresses(true);
-    for instruction in trace::main_loop(&trace(kernel, BLOCKS)?.0, &trace(kernel, 2 * BLOCKS)?.0) {
+    for instruction in trace::main_loop(&trace(kernel, SHORT)?.0, &trace(kernel, LONG)?.0) {
         let mut text = String::new();
         formatter.format(&instruction, &mut text);
         writeln!(out, "{text}")?;

@@ -1,6 +1,7 @@
 //! The report as a page that needs no other file.
 
 use super::Report;
+use crate::plot::escape;
 use crate::sheet::Sheet;
 
 const STYLE: &str = "\
@@ -18,10 +19,6 @@ tbody tr:nth-child(odd) { background: #8881 }
 .note { font-size: .9rem; margin: .3rem 0 }
 ";
 
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\'', "&#39;")
-}
-
 pub fn page(report: &Report) -> String {
     let mut page = format!(
         "<!doctype html>\n<html lang='en'><meta charset='utf-8'>\
@@ -37,6 +34,7 @@ pub fn page(report: &Report) -> String {
             notes(&section.notes)
         );
     }
+    page += &format!("<h2>Kernels against their limits</h2>\n{}", table(&report.limits));
     for results in &report.papers {
         page += &format!("<h2>{}</h2>\n", escape(results.paper));
         page.extend(results.sheets.iter().map(table));

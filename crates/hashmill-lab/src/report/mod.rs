@@ -1,7 +1,6 @@
 //! `hashmill-lab report`: the papers' tables and plots of speed, as one HTML page and as JSON.
 
 mod html;
-mod plot;
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -11,9 +10,10 @@ use anyhow::{Context, Result};
 use hashmill::{Algorithm, Kernel};
 use serde::Serialize;
 
-use self::plot::{Bar, Curve, Plot};
 use crate::papers::{PAPERS, Results};
+use crate::plot::{Bar, Curve, Plot};
 use crate::progress::Steps;
+use crate::sheet::Sheet;
 use crate::system::{self, Cpus};
 use crate::units::KIB;
 use crate::{compare, table, timing};
@@ -54,6 +54,7 @@ pub struct Options {
 struct Report {
     cpu: String,
     sections: Vec<Section>,
+    limits: Sheet,
     papers: Vec<Results>,
 }
 
@@ -70,8 +71,12 @@ pub fn run(options: &Options) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let budget = Duration::from_millis(options.millis.into());
 
-    let mut report = Report { cpu: system::cpu_name(), sections: Vec::new(), papers: Vec::new() };
     Cpus::allowed()?.pin(1)?;
+    let limits = limits(budget).unwrap_or_else(|error| {
+        Sheet::skipped("Speed as a share of the limit", &format!("{error:#}"))
+    });
+    let mut report =
+        Report { cpu: system::cpu_name(), sections: Vec::new(), limits, papers: Vec::new() };
     let steps = Steps::new(PAPERS.len() + 3)?;
     for paper in &PAPERS {
         steps.begin(paper.name);
@@ -163,12 +168,19 @@ fn by_kernel(budget: Duration) -> Result<Vec<Plot>> {
 
 fn peers(small: bool) -> Result<Section> {
     let (ratios, notes) = compare::headline(small)?;
-    let bars =
-        ratios.into_iter().map(|(label, value)| Bar { label, value, is_marked: value >= 1.0 });
-    let plot = Plot::Bars {
-        title: "One core, warm cache".into(),
-        unit: "times the speed of the fastest peer",
-        bars: bars.collect(),
-    };
-    Ok(Section { title: "hashmill against its peers", notes, plots: vec![plot] })
+    Ok(Section { title: "hashmill against its peers", notes, plots: vec![Plot::of_ratios(ratios)] })
+}
+
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn limits(budget: Duration) -> Result<Sheet> {
+    let names = FAMILIES.iter().flat_map(|(_, names)| *names);
+    crate::limits::of_defaults(
+        &names.map(|name| name.parse()).collect::<Result<Vec<_>, _>>()?,
+        4 * budget,
+    )
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
+fn limits(_: Duration) -> Result<Sheet> {
+    anyhow::bail!("tracing kernels needs Linux on x86-64")
 }
