@@ -163,9 +163,7 @@ fn trace(kernel: Kernel, blocks: usize) -> Result<(Vec<Step>, Vec<u8>)> {
     let message = &buffer[start..][..length];
 
     let mut hashers = vec![Hasher::with_kernel(kernel)?; kernel.lanes()];
-    let mut update = || hashmill::update_many(hashers.iter_mut().map(|each| (each, message)));
-    // The first call builds tables.
-    update();
+    let update = || hashmill::update_many(hashers.iter_mut().map(|each| (each, message)));
     Ok((trace::of(update)?, buffer))
 }
 

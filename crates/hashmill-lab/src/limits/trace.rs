@@ -41,7 +41,8 @@ impl Step {
     }
 }
 
-pub fn of(work: impl FnOnce()) -> Result<Vec<Step>> {
+/// The steps of a second call of `work`. The first builds tables, and settles the allocator.
+pub fn of(mut work: impl FnMut()) -> Result<Vec<Step>> {
     RECORDED.set(Vec::with_capacity(MOST_STEPS));
     // SAFETY: zeros are a valid `sigaction`, and the handler has the signature that its flag names.
     let status = unsafe {
@@ -50,6 +51,7 @@ pub fn of(work: impl FnOnce()) -> Result<Vec<Step>> {
         libc::sigaction(libc::SIGTRAP, &action, ptr::null_mut())
     };
     ensure!(status == 0, "cannot handle traps: {}", io::Error::last_os_error());
+    work();
     toggle_single_stepping();
     work();
     toggle_single_stepping();
