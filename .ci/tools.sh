@@ -36,6 +36,8 @@ need_system_tools() {
         have bochs || missing+=(bochs bochsbios bochs-term vgabios)
     fi
     ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+    # With an older one, test.sh would skip the Python package.
+    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "Python 3.11 or later is needed"
 }
 
 rust_is_at_least() {

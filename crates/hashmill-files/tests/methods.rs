@@ -3,6 +3,7 @@
 use hashmill::Algorithm::{Md5, Rfsb509Tree, Sha1};
 use hashmill_files::Method::{Ed2k, Ed2kWithoutExtraChunk, Hash, S3Etag};
 use hashmill_files::{Checksum, Event, FileHasher, Input, Method, PartSize};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::{fs, io};
 use tempfile::NamedTempFile;
@@ -58,7 +59,7 @@ fn check(size: u64, methods: &[Method], expected: &[&str]) {
     #[cfg(unix)]
     {
         let (pipe, mut writer) = io::pipe().unwrap();
-        std::thread::spawn(move || io::Write::write_all(&mut writer, &message(size)));
+        std::thread::spawn(move || writer.write_all(&message(size)));
         let input = Input::path(format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&pipe)));
         assert_eq!(run(hasher(methods, 2), input), (size, expected));
     }
@@ -108,7 +109,7 @@ fn ed2k_matches_known_answers_and_rhash() {
     let file = file_of(50_000_000);
     match std::process::Command::new("rhash").arg("--ed2k").arg(file.path()).output() {
         Ok(output) => check(50_000_000, &[Ed2k], &[str::from_utf8(&output.stdout[..32]).unwrap()]),
-        Err(_) => println!("SKIPPED: rhash is not installed"),
+        Err(_) => writeln!(io::stderr(), "SKIPPED: rhash is not installed").unwrap(),
     }
 }
 
