@@ -2,14 +2,14 @@
 
 use super::tables::{IV4, MD4_CONSTANTS, MD4_ROUNDS};
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, kernel, reference};
+use crate::engine::{KernelTable, Spec, reference};
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
 use crate::unroll::unroll;
 use crate::words::boolean::*;
-use crate::words::overlap::{self, Pausing, STAGES, compress_without_pauses};
-use crate::words::{add_words, lanes, state_bytes};
+use crate::words::overlap::{STAGES, overlapped};
+use crate::words::{Compression, add_words, lanes, state_bytes};
 
 pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
@@ -31,9 +31,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: [515, 620]),
     #[cfg(x86_simd)]
-    kernel!("avx512-x16", Avx512, lanes: 16, cost: [295, 190], overlap::run::<Md4, U32x16>),
+    overlapped!("avx512-x16", Avx512, Md4, U32x16, cost: [295, 190]),
     #[cfg(x86_simd)]
-    kernel!("avx512-x32", Avx512, lanes: 32, cost: [355, 335], overlap::run::<Md4, X2<U32x16>>),
+    overlapped!("avx512-x32", Avx512, Md4, X2<U32x16>, cost: [355, 335]),
     #[cfg(x86_simd)]
     lanes!("avx512-x64", Avx512, Md4, X4<U32x16>, cost: [610, 935]),
     #[cfg(arm_simd)]
@@ -44,11 +44,12 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Md4;
 
-compress_without_pauses!(Md4);
+impl Compression<4> for Md4 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
 
-impl Pausing for Md4 {
     #[inline(always)]
-    fn compress_pausing<V: Lanes<Word = u32>>(
+    fn compress<V: Lanes<Word = u32>>(
         state: [V; 4],
         block: &[V; 16],
         mut pause: impl FnMut(usize),

@@ -2,15 +2,15 @@
 
 use super::tables::{IV4, MD5_CONSTANTS, MD5_ROUNDS};
 use crate::cpu::*;
-use crate::engine::{KernelTable, Spec, kernel, reference};
+use crate::engine::{KernelTable, Spec, reference};
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
 use crate::unroll::unroll;
 use crate::words::boolean::*;
-use crate::words::overlap::{self, Pausing, STAGES, compress_without_pauses};
+use crate::words::overlap::{STAGES, overlapped};
 use crate::words::ticks::Ticks;
-use crate::words::{add_words, lanes, load_state, state_bytes, store_state};
+use crate::words::{Compression, add_words, lanes, load_state, state_bytes, store_state};
 
 pub(crate) const SPEC: Spec =
     super::little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
@@ -32,9 +32,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: [690, 815]),
     #[cfg(x86_simd)]
-    kernel!("avx512-x16", Avx512, lanes: 16, cost: [535, 305], overlap::run::<Md5, U32x16>),
+    overlapped!("avx512-x16", Avx512, Md5, U32x16, cost: [535, 305]),
     #[cfg(x86_simd)]
-    kernel!("avx512-x32", Avx512, lanes: 32, cost: [625, 490], overlap::run::<Md5, X2<U32x16>>),
+    overlapped!("avx512-x32", Avx512, Md5, X2<U32x16>, cost: [625, 490]),
     #[cfg(x86_simd)]
     lanes!("avx512-x48", Avx512, Md5, X3<U32x16>, cost: [810, 890]),
     #[cfg(x86_simd)]
@@ -47,11 +47,12 @@ static KERNELS: KernelTable = KernelTable::new(&[
 
 struct Md5;
 
-compress_without_pauses!(Md5);
+impl Compression<4> for Md5 {
+    type Word = u32;
+    const BIG_ENDIAN: bool = false;
 
-impl Pausing for Md5 {
     #[inline(always)]
-    fn compress_pausing<V: Lanes<Word = u32>>(
+    fn compress<V: Lanes<Word = u32>>(
         state: [V; 4],
         block: &[V; 16],
         mut pause: impl FnMut(usize),

@@ -13,6 +13,7 @@ use crate::simd::*;
 use crate::unroll::unroll;
 use crate::words::boolean::*;
 use crate::words::expansion::{Expanding, Step, compress_by_expanding, vector_schedule};
+use crate::words::overlap::overlapped;
 use crate::words::{add_words, lanes, state_bytes, ticks};
 
 pub(crate) const SPEC: Spec = Spec {
@@ -36,7 +37,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: [440, 535]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha1, U32x16, cost: [380, 470]),
+    overlapped!("avx512-x16", Avx512, Sha1, U32x16, cost: [380, 445]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Sha1, X2<U32x16>, cost: [635, 1030]),
     #[cfg(arm_simd)]

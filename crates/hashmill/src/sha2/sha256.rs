@@ -14,6 +14,7 @@ use crate::engine::{KernelTable, Padding, Spec, kernel, reference};
 use crate::simd::x86::*;
 use crate::simd::*;
 use crate::words::expansion::vector_schedule;
+use crate::words::overlap::overlapped;
 use crate::words::{lanes, state_bytes, ticks};
 
 pub(crate) const SPEC: Spec = Spec {
@@ -50,9 +51,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x8", Avx2, Sha2<u32>, U32x8, cost: [1000, 1195]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha2<u32>, U32x16, cost: [640, 930]),
+    overlapped!("avx512-x16", Avx512, Sha2<u32>, U32x16, cost: [640, 905]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: [1000, 1850]),
+    lanes!("avx512-x32", Avx512, Sha2<u32>, X2<U32x16>, cost: [1000, 1840]),
     #[cfg(arm_simd)]
     lanes!("neon-x4", Neon, Sha2<u32>, U32x4, cost: [1470]),
     #[cfg(aarch64_simd)]

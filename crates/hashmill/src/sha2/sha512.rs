@@ -10,6 +10,7 @@ use crate::engine::{KernelTable, Padding, Spec, kernel, reference};
 use crate::simd::x86::*;
 use crate::simd::*;
 use crate::words::expansion::Scalar;
+use crate::words::overlap::overlapped;
 use crate::words::{lanes, state_bytes};
 
 pub(crate) const SPEC: Spec = Spec {
@@ -36,9 +37,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x4", Avx2, Sha2<u64>, U64x4, cost: [1250, 1450]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: [750, 1175]),
+    overlapped!("avx512-x8", Avx512, Sha2<u64>, U64x8, cost: [750, 1165]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: [1200, 2300]),
+    lanes!("avx512-x16", Avx512, Sha2<u64>, X2<U64x8>, cost: [1200, 2315]),
     #[cfg(arm_simd)]
     lanes!("neon-x2", Neon, Sha2<u64>, U64x2, cost: [1790]),
     #[cfg(aarch64_simd)]

@@ -1,7 +1,7 @@
 //! The operations on words that every lane width provides.
 
 use crate::cpu::Portable;
-use crate::unroll::unroll;
+use crate::unroll::{array, unroll};
 
 /// `u32` or `u64`.
 pub(crate) trait Word: Lanes<Word = Self, Token = Portable> + 'static {
@@ -87,15 +87,32 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
-/// Lanes of `u32`, whose [`Lanes::load_block`] can be done in stages.
-pub(crate) trait Transposed: Lanes<Word = u32> {
-    /// The four quads of every fourth lane, from lane `first` on.
+/// Lanes whose [`Lanes::load_block`] can be done in stages.
+pub(crate) trait Transposed: Lanes {
+    /// For each part of a transposition, the places of its words in the block.
+    const PLACES: [[usize; 4]; 4];
+
+    /// One of four gathers, which has a register for each part.
     fn gather_lines<'a>(
         token: Self::Token,
         row: impl Fn(usize) -> &'a [u8] + Copy,
-        first: usize,
+        gather: usize,
     ) -> [Self; 4];
 
-    /// One quad from each of the four gathers becomes that quad's words.
-    fn transpose(quads: [Self; 4]) -> [Self; 4];
+    /// A part's register from each of the four gathers becomes its words.
+    fn transpose(part: [Self; 4]) -> [Self; 4];
+
+    #[inline(always)]
+    fn load_in_stages<'a>(
+        token: Self::Token,
+        row: impl Fn(usize) -> &'a [u8] + Copy,
+    ) -> [Self; 16] {
+        let gathers: [_; 4] = array!(|gather| Self::gather_lines(token, row, gather));
+        let mut block = [gathers[0][0]; 16];
+        unroll!(part in 0..4 {
+            let words = Self::transpose(array!(|gather| gathers[gather][part]));
+            unroll!(i in 0..4 { block[Self::PLACES[part][i]] = words[i] });
+        });
+        block
+    }
 }

@@ -77,16 +77,18 @@ impl<A: Lanes, B: Lanes<Word = A::Word, Token = A::Token>> Lanes for Pair<A, B> 
     }
 }
 
-impl<A: Transposed, B: Transposed<Token = A::Token>> Transposed for Pair<A, B> {
+impl<A: Transposed, B: Transposed<Word = A::Word, Token = A::Token>> Transposed for Pair<A, B> {
+    const PLACES: [[usize; 4]; 4] = A::PLACES;
+
     inline! {
-        fn gather_lines<'a>(token: A::Token, row: impl Fn(usize) -> &'a [u8] + Copy, first: usize) -> [Self; 4] {
-            let a = A::gather_lines(token, row, first);
-            let b = B::gather_lines(token, #[inline(always)] move |lane| row(A::COUNT + lane), first);
+        fn gather_lines<'a>(token: A::Token, row: impl Fn(usize) -> &'a [u8] + Copy, gather: usize) -> [Self; 4] {
+            let a = A::gather_lines(token, row, gather);
+            let b = B::gather_lines(token, #[inline(always)] move |lane| row(A::COUNT + lane), gather);
             array!(|i| Self(a[i], b[i]))
         }
 
-        fn transpose(quads: [Self; 4]) -> [Self; 4] {
-            let (a, b) = (A::transpose(array!(|i| quads[i].0)), B::transpose(array!(|i| quads[i].1)));
+        fn transpose(part: [Self; 4]) -> [Self; 4] {
+            let (a, b) = (A::transpose(array!(|i| part[i].0)), B::transpose(array!(|i| part[i].1)));
             array!(|i| Self(a[i], b[i]))
         }
     }

@@ -67,25 +67,21 @@ impl<R: Register> Lanes for U32s<R> {
 
     #[inline(always)]
     fn load_block<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 16] {
-        let lines: [_; 4] = array!(|first| Self::gather_lines(token, row, first));
-        let mut block = [lines[0][0]; 16];
-        unroll!(quad in 0..4 {
-            let words = Self::transpose(array!(|i| lines[i][quad]));
-            unroll!(i in 0..4 { block[4 * quad + i] = words[i] });
-        });
-        block
+        Self::load_in_stages(token, row)
     }
 }
 
 impl<R: Register> Transposed for U32s<R> {
+    const PLACES: [[usize; 4]; 4] = [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]];
+
     inline! {
-        fn gather_lines<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy, first: usize) -> [Self; 4] {
-            let lines = R::gather_lines(token, #[inline(always)] move |piece| row(4 * piece + first));
+        fn gather_lines<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy, gather: usize) -> [Self; 4] {
+            let lines = R::gather_lines(token, #[inline(always)] move |piece| row(4 * piece + gather));
             array!(|i| Self(lines[i]))
         }
 
-        fn transpose(quads: [Self; 4]) -> [Self; 4] {
-            let words = transpose(array!(|i| quads[i].0));
+        fn transpose(part: [Self; 4]) -> [Self; 4] {
+            let words = transpose(array!(|i| part[i].0));
             array!(|i| Self(words[i]))
         }
     }
@@ -117,15 +113,23 @@ impl<R: Register> Lanes for U64s<R> {
 
     #[inline(always)]
     fn load_block<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 16] {
-        let mut block = [Self::splat(token, 0); 16];
-        unroll!(half in 0..2 {
-            let even = R::gather_lines(token, #[inline(always)] move |piece| &row(2 * piece)[64 * half..]);
-            let odd = R::gather_lines(token, #[inline(always)] move |piece| &row(2 * piece + 1)[64 * half..]);
-            unroll!(i in 0..4 {
-                let [first, second] = even[i].zip64(odd[i]);
-                (block[8 * half + 2 * i], block[8 * half + 2 * i + 1]) = (Self(first), Self(second));
-            });
-        });
-        block
+        Self::load_in_stages(token, row)
+    }
+}
+
+impl<R: Register> Transposed for U64s<R> {
+    const PLACES: [[usize; 4]; 4] = [[0, 1, 8, 9], [2, 3, 10, 11], [4, 5, 12, 13], [6, 7, 14, 15]];
+
+    inline! {
+        /// The even lanes and then the odd, of each half of the block.
+        fn gather_lines<'a>(token: R::Token, row: impl Fn(usize) -> &'a [u8] + Copy, gather: usize) -> [Self; 4] {
+            let lines = R::gather_lines(token, #[inline(always)] move |piece| &row(2 * piece + gather % 2)[gather / 2 * 64..]);
+            array!(|i| Self(lines[i]))
+        }
+
+        fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+            let ([first, second], [third, fourth]) = (a.0.zip64(b.0), c.0.zip64(d.0));
+            [Self(first), Self(second), Self(third), Self(fourth)]
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Hashes that expand a block's sixteen words to one for each step: SHA-1 and SHA-2.
 
+use super::overlap::STAGES;
 use super::{load_block, load_state, store_state};
 use crate::cpu::Portable;
 use crate::simd::{Lanes, Word};
@@ -56,17 +57,42 @@ macro_rules! compress_by_expanding {
             const BIG_ENDIAN: bool = true;
 
             #[inline(always)]
-            fn compress<V: Lanes<Word = $word>>(state: [V; $words], block: [V; 16]) -> [V; $words] {
-                Self::steps(state, $crate::words::expansion::inputs::<Self, V, $words>(block))
+            fn compress<V: Lanes<Word = $word>>(
+                state: [V; $words],
+                block: &[V; 16],
+                pause: impl FnMut(usize),
+            ) -> [V; $words] {
+                $crate::words::expansion::compress::<Self, V, $words>(state, block, pause)
             }
         }
     };
 }
 pub(crate) use compress_by_expanding;
 
+/// Pauses in the last sixteen steps, which expand nothing.
+#[inline(always)]
+pub(crate) fn compress<H: Expanding<N>, V: Lanes<Word = H::Word>, const N: usize>(
+    state: [V; N],
+    block: &[V; 16],
+    mut pause: impl FnMut(usize),
+) -> [V; N] {
+    const STEPS_IN_STAGE: usize = 16 / STAGES;
+    let mut input = inputs::<H, V, N>(*block);
+    H::steps(
+        state,
+        #[inline(always)]
+        |step| {
+            if !step.expands && step.slot.is_multiple_of(STEPS_IN_STAGE) {
+                pause(step.slot / STEPS_IN_STAGE);
+            }
+            input(step)
+        },
+    )
+}
+
 /// Gives each step its input, and expands `words` as it goes.
 #[inline(always)]
-pub(crate) fn inputs<H: Expanding<N>, V: Lanes<Word = H::Word>, const N: usize>(
+fn inputs<H: Expanding<N>, V: Lanes<Word = H::Word>, const N: usize>(
     mut words: [V; 16],
 ) -> impl FnMut(Step) -> V {
     #[inline(always)]

@@ -18,7 +18,12 @@ pub(crate) trait Compression<const N: usize> {
     type Word: Word;
     const BIG_ENDIAN: bool;
 
-    fn compress<V: Lanes<Word = Self::Word>>(state: [V; N], block: [V; 16]) -> [V; N];
+    /// Calls `pause` with each of [`overlap::STAGES`] in turn, spread among the steps.
+    fn compress<V: Lanes<Word = Self::Word>>(
+        state: [V; N],
+        block: &[V; 16],
+        pause: impl FnMut(usize),
+    ) -> [V; N];
 }
 
 /// Makes the kernel that runs `$compression` in `$lanes`.
@@ -55,7 +60,12 @@ pub(crate) fn run<C: Compression<N>, V: Lanes<Word = C::Word>, const N: usize>(
                 row
             }
         };
-        state = C::compress(state, load_block(token, row, C::BIG_ENDIAN));
+        state = C::compress(
+            state,
+            &load_block(token, row, C::BIG_ENDIAN),
+            #[inline(always)]
+            |_| {},
+        );
     }
     store_state(state, states, C::BIG_ENDIAN);
 }

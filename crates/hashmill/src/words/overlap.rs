@@ -1,104 +1,79 @@
 //! Lanes that transpose the next block between the steps of the present one.
 //!
-//! Intel's cores shuffle 512 bits on one port only. A whole transposition at once leaves the other
-//! idle, which shows where a block has as few steps as MD4's and MD5's.
+//! Intel's cores shuffle 512 bits on one port only, so a whole transposition at once leaves the
+//! other idle.
 
 use core::hint::black_box;
 
-use super::{Compression, load_state, store_state};
-use crate::simd::{Inputs, Lanes, Transposed, prefetch};
+use super::{Compression, in_order, load_block, load_state, store_state};
+use crate::simd::{Inputs, Transposed, Word, prefetch};
 use crate::unroll::unroll;
 
-const BLOCK: usize = 64;
 /// The first block overlaps with nothing, so fewer do not pay for the second buffer.
 const FEWEST_BLOCKS: usize = 4;
 /// Four that gather lines, and four that transpose them.
 pub(crate) const STAGES: usize = 8;
 
-/// A compression on four little-endian words that can pause.
-pub(crate) trait Pausing: Compression<4, Word = u32> {
-    /// Calls `pause` with each stage in turn, evenly spread over the steps.
-    fn compress_pausing<V: Lanes<Word = u32>>(
-        state: [V; 4],
-        block: &[V; 16],
-        pause: impl FnMut(usize),
-    ) -> [V; 4];
-}
-
-/// Makes `$hash`, which is [`Pausing`], a plain `Compression` too.
-macro_rules! compress_without_pauses {
-    ($hash:ty) => {
-        impl $crate::words::Compression<4> for $hash {
-            type Word = u32;
-            const BIG_ENDIAN: bool = false;
-
-            #[inline(always)]
-            fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: [V; 16]) -> [V; 4] {
-                Self::compress_pausing(
-                    state,
-                    &block,
-                    #[inline(always)]
-                    |_| {},
-                )
-            }
-        }
+/// Makes the kernel that runs `$compression` in `$lanes`.
+macro_rules! overlapped {
+    ($name:literal, $token:ty, $compression:ty, $lanes:ty, cost: $cost:expr) => {
+        $crate::engine::kernel!(
+            $name, $token, lanes: <$lanes as $crate::simd::Lanes>::COUNT, cost: $cost,
+            $crate::words::overlap::run::<$compression, $lanes, _>
+        )
     };
 }
-pub(crate) use compress_without_pauses;
+pub(crate) use overlapped;
 
 #[inline(always)]
-pub(crate) fn run<C: Pausing, V: Transposed>(token: V::Token, states: &mut [u8], inputs: &[&[u8]]) {
-    if inputs[0].len() < FEWEST_BLOCKS * BLOCK {
-        return super::run::<C, V, 4>(token, states, inputs);
+pub(crate) fn run<C: Compression<N>, V: Transposed<Word = C::Word>, const N: usize>(
+    token: V::Token,
+    states: &mut [u8],
+    inputs: &[&[u8]],
+) {
+    let size = 16 * C::Word::BYTES;
+    if inputs[0].len() < FEWEST_BLOCKS * size {
+        return super::run::<C, V, N>(token, states, inputs);
     }
     let inputs = Inputs::new(inputs, V::COUNT);
-    let mut state = load_state::<V, 4>(token, states, false);
-    let blocks = inputs.blocks(BLOCK);
-    let mut first = V::load_block(
+    let mut state = load_state::<V, N>(token, states, C::BIG_ENDIAN);
+    let mut block = load_block(
         token,
         #[inline(always)]
-        move |lane| inputs.block(lane, 0, BLOCK),
+        move |lane| inputs.block(lane, 0, size),
+        C::BIG_ENDIAN,
     );
-    let mut second = [V::splat(token, 0); 16];
-    let (mut present, mut next) = black_box((&mut first, &mut second));
+    let mut spare = [V::splat(token, Word::ZERO); 16];
+    let mut gathered = [[V::splat(token, Word::ZERO); 4]; 4];
+    // Hidden, so that they stay in memory and leave the registers to the steps.
+    let (mut present, mut next, gathered) = black_box((&mut block, &mut spare, &mut gathered));
+    let blocks = inputs.blocks(size);
     for index in 1..=blocks {
-        state = C::compress_pausing(
+        let row = {
+            #[inline(always)]
+            move |lane| {
+                let row = inputs.block(lane, index, size);
+                (0..size).step_by(64).for_each(|line| prefetch(row, size + line));
+                row
+            }
+        };
+        state = C::compress(
             state,
             present,
             #[inline(always)]
-            |stage| {
-                if index < blocks {
-                    load_stage(token, inputs, index, stage, next);
+            |stage| match stage.checked_sub(4) {
+                _ if index == blocks => {}
+                None => {
+                    let lines = V::gather_lines(token, row, stage);
+                    unroll!(i in 0..4 { gathered[i][stage] = lines[i].pin() });
+                }
+                Some(part) => {
+                    let words = V::transpose(gathered[part]);
+                    unroll!(i in 0..4 { next[V::PLACES[part][i]] = in_order(words[i], C::BIG_ENDIAN).pin() });
                 }
             },
         );
         (present, next) = (next, present);
     }
-    store_state(state, states, false);
-}
-
-#[inline(always)]
-fn load_stage<V: Transposed>(
-    token: V::Token,
-    inputs: Inputs<'_>,
-    index: usize,
-    stage: usize,
-    block: &mut [V; 16],
-) {
-    let quads = block.as_chunks_mut::<4>().0;
-    if let Some(quad) = stage.checked_sub(4) {
-        let words = V::transpose(quads[quad]);
-        unroll!(i in 0..4 { quads[quad][i] = words[i].pin() });
-    } else {
-        let row = {
-            #[inline(always)]
-            move |lane| {
-                let row = inputs.block(lane, index, BLOCK);
-                prefetch(row, BLOCK);
-                row
-            }
-        };
-        let lines = V::gather_lines(token, row, stage);
-        unroll!(quad in 0..4 { quads[quad][stage] = lines[quad].pin() });
-    }
+    store_state(state, states, C::BIG_ENDIAN);
 }

@@ -15,10 +15,11 @@ use crate::simd::Lanes;
 use crate::unroll::{array, unroll};
 use crate::words::Compression;
 use crate::words::boolean::*;
+use crate::words::overlap::STAGES;
 
 /// A member of the family, with a state of `N` words.
 trait Ripemd<const N: usize> {
-    fn compress<V: Lanes<Word = u32>>(state: [V; N], block: &impl Block<V>) -> [V; N];
+    fn compress<V: Lanes<Word = u32>>(state: [V; N], block: &mut impl Block<V>) -> [V; N];
 }
 
 impl<R: Ripemd<N>, const N: usize> Compression<N> for R {
@@ -26,8 +27,12 @@ impl<R: Ripemd<N>, const N: usize> Compression<N> for R {
     const BIG_ENDIAN: bool = false;
 
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; N], block: [V; 16]) -> [V; N] {
-        <R as Ripemd<N>>::compress(state, &block)
+    fn compress<V: Lanes<Word = u32>>(
+        state: [V; N],
+        block: &[V; 16],
+        pause: impl FnMut(usize),
+    ) -> [V; N] {
+        <R as Ripemd<N>>::compress(state, &mut Alternating { words: block, pause, steps: 0 })
     }
 }
 
@@ -35,24 +40,39 @@ impl<R: Ripemd<N>, const N: usize> Compression<N> for R {
 trait Block<V> {
     /// One round of the left line and the right, each with its own function, table and constant.
     fn round<Left: Boolean, Right: Boolean, const N: usize>(
-        &self,
+        &mut self,
         lines: &mut [[V; N]; 2],
         tables: [&Round; 2],
         constants: [u32; 2],
     );
 }
 
-impl<V: Lanes<Word = u32>> Block<V> for [V; 16] {
+/// A step of the left line, then one of the right.
+struct Alternating<'a, V, Pause> {
+    words: &'a [V; 16],
+    pause: Pause,
+    /// So far, in each line.
+    steps: usize,
+}
+
+/// Every member has at least three rounds.
+const STEPS_IN_STAGE: usize = 48 / STAGES;
+
+impl<V: Lanes<Word = u32>, Pause: FnMut(usize)> Block<V> for Alternating<'_, V, Pause> {
     #[inline(always)]
     fn round<Left: Boolean, Right: Boolean, const N: usize>(
-        &self,
+        &mut self,
         [left, right]: &mut [[V; N]; 2],
         tables: [&Round; 2],
         constants: [u32; 2],
     ) {
         unroll!(i in 0..16 {
-            *left = step::<Left, V, N>(*left, self[tables[0].words[i]], constants[0], tables[0].rotations[i]);
-            *right = step::<Right, V, N>(*right, self[tables[1].words[i]], constants[1], tables[1].rotations[i]);
+            *left = step::<Left, V, N>(*left, self.words[tables[0].words[i]], constants[0], tables[0].rotations[i]);
+            *right = step::<Right, V, N>(*right, self.words[tables[1].words[i]], constants[1], tables[1].rotations[i]);
+            if self.steps.is_multiple_of(STEPS_IN_STAGE) && self.steps / STEPS_IN_STAGE < STAGES {
+                (self.pause)(self.steps / STEPS_IN_STAGE);
+            }
+            self.steps += 1;
         });
     }
 }
@@ -83,7 +103,7 @@ fn advance<V: Lanes, const N: usize>(line: [V; N], sum: V) -> [V; N] {
 #[inline(always)]
 fn later_round<Left: Boolean, Right: Boolean, V: Lanes<Word = u32>, const N: usize>(
     lines: &mut [[V; N]; 2],
-    block: &impl Block<V>,
+    block: &mut impl Block<V>,
     index: usize,
     exchanges: Option<[usize; N]>,
 ) {
@@ -101,7 +121,7 @@ fn later_round<Left: Boolean, Right: Boolean, V: Lanes<Word = u32>, const N: usi
 #[inline(always)]
 fn four_rounds<V: Lanes<Word = u32>>(
     mut lines: [[V; 4]; 2],
-    block: &impl Block<V>,
+    block: &mut impl Block<V>,
     exchanges: Option<[usize; 4]>,
 ) -> [[V; 4]; 2] {
     later_round::<Parity, ZSelects, V, 4>(&mut lines, block, 0, exchanges);
@@ -115,7 +135,7 @@ fn four_rounds<V: Lanes<Word = u32>>(
 #[inline(always)]
 fn five_rounds<V: Lanes<Word = u32>>(
     mut lines: [[V; 5]; 2],
-    block: &impl Block<V>,
+    block: &mut impl Block<V>,
     exchanges: Option<[usize; 5]>,
 ) -> [[V; 5]; 2] {
     later_round::<Parity, YOrNotZ, V, 5>(&mut lines, block, 0, exchanges);

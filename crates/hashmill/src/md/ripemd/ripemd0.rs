@@ -7,6 +7,7 @@ use crate::md::little_endian;
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
+use crate::words::overlap::overlapped;
 use crate::words::{lanes, state_bytes};
 
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
@@ -21,7 +22,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x8", Avx2, Ripemd0, U32x8, cost: [295, 335]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd0, U32x16, cost: [325, 300]),
+    overlapped!("avx512-x16", Avx512, Ripemd0, U32x16, cost: [325, 290]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd0, X2<U32x16>, cost: [430, 620]),
     #[cfg(arm_simd)]
@@ -32,7 +33,7 @@ struct Ripemd0;
 
 impl Ripemd<4> for Ripemd0 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: &impl Block<V>) -> [V; 4] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: &mut impl Block<V>) -> [V; 4] {
         let mut lines = [state; 2];
         twin_round::<XSelects, V>(&mut lines, block, 0);
         twin_round::<Majority, V>(&mut lines, block, 1);
@@ -44,7 +45,7 @@ impl Ripemd<4> for Ripemd0 {
 #[inline(always)]
 fn twin_round<F: Boolean, V: Lanes<Word = u32>>(
     lines: &mut [[V; 4]; 2],
-    block: &impl Block<V>,
+    block: &mut impl Block<V>,
     index: usize,
 ) {
     let constants = [MD4_CONSTANTS[index], RIPEMD0_RIGHT_CONSTANTS[index]];

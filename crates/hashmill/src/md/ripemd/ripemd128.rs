@@ -7,6 +7,7 @@ use crate::md::little_endian;
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
+use crate::words::overlap::overlapped;
 use crate::words::{lanes, state_bytes};
 
 pub(crate) const SPEC: Spec = little_endian(state_bytes!(u32, to_le_bytes, IV4), 16, &KERNELS);
@@ -21,7 +22,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x8", Avx2, Ripemd128, U32x8, cost: [395, 425]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd128, U32x16, cost: [430, 380]),
+    overlapped!("avx512-x16", Avx512, Ripemd128, U32x16, cost: [430, 380]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd128, X2<U32x16>, cost: [535, 780]),
     #[cfg(arm_simd)]
@@ -32,7 +33,7 @@ struct Ripemd128;
 
 impl Ripemd<4> for Ripemd128 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: &impl Block<V>) -> [V; 4] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 4], block: &mut impl Block<V>) -> [V; 4] {
         merge(state, four_rounds([state; 2], block, None))
     }
 }

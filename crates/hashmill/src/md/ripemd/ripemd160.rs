@@ -34,7 +34,7 @@ struct Ripemd160;
 
 impl Ripemd<5> for Ripemd160 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 5], block: &impl Block<V>) -> [V; 5] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 5], block: &mut impl Block<V>) -> [V; 5] {
         merge(state, five_rounds([state; 2], block, None))
     }
 }

@@ -7,6 +7,7 @@ use crate::md::little_endian;
 #[cfg(x86_simd)]
 use crate::simd::x86::*;
 use crate::simd::*;
+use crate::words::overlap::overlapped;
 use crate::words::{add_words, lanes, state_bytes};
 
 pub(crate) const SPEC: Spec =
@@ -22,7 +23,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x8", Avx2, Ripemd256, U32x8, cost: [400, 435]),
     #[cfg(x86_simd)]
-    lanes!("avx512-x16", Avx512, Ripemd256, U32x16, cost: [445, 380]),
+    overlapped!("avx512-x16", Avx512, Ripemd256, U32x16, cost: [445, 380]),
     #[cfg(x86_simd)]
     lanes!("avx512-x32", Avx512, Ripemd256, X2<U32x16>, cost: [540, 785]),
     #[cfg(arm_simd)]
@@ -33,7 +34,7 @@ struct Ripemd256;
 
 impl Ripemd<8> for Ripemd256 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 8], block: &impl Block<V>) -> [V; 8] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 8], block: &mut impl Block<V>) -> [V; 8] {
         let [a, b, c, d, right @ ..] = state;
         let [[a, b, c, d], [e, f, g, h]] =
             four_rounds([[a, b, c, d], right], block, Some([0, 1, 2, 3]));

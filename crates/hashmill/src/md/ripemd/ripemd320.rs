@@ -33,7 +33,7 @@ struct Ripemd320;
 
 impl Ripemd<10> for Ripemd320 {
     #[inline(always)]
-    fn compress<V: Lanes<Word = u32>>(state: [V; 10], block: &impl Block<V>) -> [V; 10] {
+    fn compress<V: Lanes<Word = u32>>(state: [V; 10], block: &mut impl Block<V>) -> [V; 10] {
         let [a, b, c, d, e, right @ ..] = state;
         let [[a, b, c, d, e], [f, g, h, i, j]] =
             five_rounds([[a, b, c, d, e], right], block, Some(RIPEMD320_EXCHANGES));

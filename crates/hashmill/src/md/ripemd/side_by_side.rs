@@ -21,8 +21,8 @@ pub(super) fn run<R: Ripemd<N>, const N: usize>(token: Avx512, bytes: &mut [u8],
     let mut state = load_state::<U32x1, N>(token, bytes, false);
     for block in inputs[0].as_chunks::<64>().0 {
         // Pinned, or they would become one 512-bit register, whose use closes a port.
-        let halves: [_; 2] = array!(|half| Ymm::load(token, &block[32 * half..]).pin());
-        state = R::compress(state, &halves);
+        let mut halves: [_; 2] = array!(|half| Ymm::load(token, &block[32 * half..]).pin());
+        state = R::compress(state, &mut halves);
     }
     store_state(state, bytes, false);
 }
@@ -30,7 +30,7 @@ pub(super) fn run<R: Ripemd<N>, const N: usize>(token: Avx512, bytes: &mut [u8],
 impl Block<U32x1> for [Ymm<Avx512>; 2] {
     #[inline(always)]
     fn round<Left: Boolean, Right: Boolean, const N: usize>(
-        &self,
+        &mut self,
         lines: &mut [[U32x1; N]; 2],
         [left, right]: [&Round; 2],
         constants: [u32; 2],
