@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::hint::black_box;
 use core::ops::Deref;
 
 const CAPACITY: usize = 64;
@@ -29,13 +30,20 @@ impl Digest {
         Self::start_of(digest, digest.len())
     }
 
-    /// Copies whole 16-byte pieces, and clears the excess. A load that straddles two of a kernel's
-    /// stores would wait for both to reach the cache.
+    /// Moves whole 16-byte pieces only, and masks the excess. A load that straddles two stores
+    /// would wait for both to reach the cache.
     #[inline(always)]
     pub(crate) fn start_of(state: &[u8], length: usize) -> Self {
         let (mut bytes, copied) = ([0; CAPACITY], length.next_multiple_of(16).min(state.len()));
         bytes[..copied].copy_from_slice(&state[..copied]);
-        bytes[length..copied].fill(0);
+        if length < copied {
+            // Hidden, or the compiler would turn the mask into narrow stores.
+            let masks = black_box(&[[0xff; 16], [0; 16]]).as_flattened();
+            let last_piece = &mut bytes[length / 16 * 16..][..16];
+            for (byte, mask) in last_piece.iter_mut().zip(&masks[16 - length % 16..]) {
+                *byte &= mask;
+            }
+        }
         Self { bytes, length: length as u8 }
     }
 
