@@ -154,8 +154,13 @@ pub(crate) fn run_ahead<H, V, S, const N: usize>(
     }
 
     let zero = V::splat(token, Word::ZERO);
-    let mut words = [zero; MOST_STEPS];
-    let [mut present, mut next] = [&mut [zero; MOST_STEPS], &mut [zero; MOST_STEPS]];
+    let mut tables = [[Row { word: zero, input: zero }; MOST_STEPS]; 2];
+    for table in &mut tables {
+        for (index, row) in table[..H::STEPS].iter_mut().enumerate() {
+            row.input = V::splat(token, H::constant(index));
+        }
+    }
+    let [mut present, mut next] = tables.each_mut();
     // The first turn only expands, and the last expands blocks that nobody reads.
     for first in (0..blocks + V::COUNT).step_by(V::COUNT) {
         let row = {
@@ -163,11 +168,11 @@ pub(crate) fn run_ahead<H, V, S, const N: usize>(
             move |lane: usize| &input[(first + lane).min(blocks - 1) * block_size..]
         };
         let block = load_block::<V>(token, row, true);
-        unroll!(i in 0..16 { (words[i], next[i]) = (block[i], block[i].add_word(H::constant(i))) });
+        unroll!(i in 0..16 { next[i] = Row { word: block[i], input: block[i].add_word(H::constant(i)) } });
 
         if first == 0 {
             for index in 16..H::STEPS {
-                expand_one::<H, V, N>(&mut words, next, index);
+                expand_one::<H, V, N>(next, index);
             }
         } else {
             for lane in 0..V::COUNT.min(blocks + V::COUNT - first) {
@@ -176,9 +181,9 @@ pub(crate) fn run_ahead<H, V, S, const N: usize>(
                     #[inline(always)]
                     |Step { index, slot, expands }| {
                         if expands && slot % V::COUNT == 0 {
-                            expand_one::<H, V, N>(&mut words, next, share + index / V::COUNT);
+                            expand_one::<H, V, N>(next, share + index / V::COUNT);
                         }
-                        present[index].lane(lane)
+                        present[index].input.lane(lane)
                     },
                 );
             }
@@ -188,15 +193,23 @@ pub(crate) fn run_ahead<H, V, S, const N: usize>(
     state.store(state_bytes);
 }
 
+/// A step's message word, and that plus its constant. Rows that carry the constant spare the steps
+/// a pointer, and x86 has no register left for one.
+#[derive(Clone, Copy)]
+struct Row<V> {
+    word: V,
+    input: V,
+}
+
 #[inline(always)]
 fn expand_one<H: Expanding<N>, V: Lanes<Word = H::Word>, const N: usize>(
-    words: &mut [V; MOST_STEPS],
-    inputs: &mut [V; MOST_STEPS],
+    rows: &mut [Row<V>; MOST_STEPS],
     index: usize,
 ) {
-    words[index] = H::expand(
+    let word = H::expand(
         #[inline(always)]
-        |distance| words[index - distance],
+        |distance| rows[index - distance].word,
     );
-    inputs[index] = words[index].add_word(H::constant(index));
+    let constant = rows[index].input.sub(rows[index].word);
+    rows[index] = Row { word, input: constant.add(word) };
 }
