@@ -50,6 +50,7 @@ token!(Bmi: "bmi1,bmi2", BMI, implies);
 token!(ShaNi: "sha,sse4.1", SHA, implies Sse2 Ssse3);
 token!(Avx2: "avx2,bmi1,bmi2", AVX2 & BMI, implies Sse2 Ssse3);
 token!(Avx512: "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2", AVX512 & BMI, implies Sse2 Ssse3 Avx2);
+token!(ShaAvx2: "sha,avx2,bmi1,bmi2", SHA & AVX2 & BMI, implies Sse2 Ssse3 ShaNi Avx2);
 token!(
     ShaAvx512: "sha,avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2",
     SHA & AVX512 & BMI,

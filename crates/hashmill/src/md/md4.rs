@@ -29,7 +29,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x16", Avx2, Md4, X2<U32x8>, cost: [355, 405]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: [515, 620]),
+    lanes!("avx2-x24", Avx2, Md4, X3<U32x8>, cost: [450, 620]),
     #[cfg(x86_simd)]
     overlapped!("avx512-x16", Avx512, Md4, U32x16, cost: [295, 190]),
     #[cfg(x86_simd)]

@@ -28,9 +28,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     lanes!("avx2-x8", Avx2, Md5, U32x8, cost: [420, 400]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x16", Avx2, Md5, X2<U32x8>, cost: [505, 560]),
+    lanes!("avx2-x16", Avx2, Md5, X2<U32x8>, cost: [485, 560]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: [690, 815]),
+    lanes!("avx2-x24", Avx2, Md5, X3<U32x8>, cost: [620, 815]),
     #[cfg(x86_simd)]
     overlapped!("avx512-x16", Avx512, Md5, U32x16, cost: [535, 305]),
     #[cfg(x86_simd)]

@@ -29,6 +29,9 @@ pub(crate) const SPEC: Spec = Spec {
 pub(crate) const SPEC_224: Spec =
     Spec { iv: state_bytes!(u32, to_be_bytes, IV_224), digest_size: 28, ..SPEC };
 
+#[cfg(x86_simd)]
+type TwoStreams<T> = (Sha256Ni<T>, Sha256Ni<T>);
+
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [935, 1085], super::reference::sha256),
     lanes!("portable", Portable, Sha2<u32>, u32, cost: [640, 755]),
@@ -43,9 +46,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [135, 142], ticks::run::<ShaAvx512, Sha256Ni<ShaAvx512>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, (Sha256Ni<ShaNi>, Sha256Ni<ShaNi>)>),
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, TwoStreams<ShaNi>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x4", ShaNi, lanes: 4, cost: [260, 755], ticks::run::<ShaNi, ((Sha256Ni<ShaNi>, Sha256Ni<ShaNi>), (Sha256Ni<ShaNi>, Sha256Ni<ShaNi>))>),
+    kernel!("sha-ni-x4", ShaAvx2, lanes: 4, cost: [240, 755], ticks::run::<ShaAvx2, (TwoStreams<ShaAvx2>, TwoStreams<ShaAvx2>)>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Sha2<u32>, U32x4, cost: [1050, 1600]),
     #[cfg(x86_simd)]
