@@ -25,12 +25,12 @@ pub struct Core {
     wide: (Ports, u32),
 }
 
-const FROM_LLVM: &str = "after LLVM 22's model, and not checked on hardware";
+const TIMED: &str = "timed on one";
 
 pub const CORES: [Core; 3] = [
     Core {
         name: "ice-lake",
-        source: "timed on one",
+        source: TIMED,
         width: 5,
         bypass: 1,
         wide: ("1", 1),
@@ -62,7 +62,7 @@ pub const CORES: [Core; 3] = [
     },
     Core {
         name: "golden-cove",
-        source: FROM_LLVM,
+        source: "after LLVM 22's model, and not checked on hardware",
         width: 6,
         bypass: 0,
         wide: ("1", 1),
@@ -80,7 +80,7 @@ pub const CORES: [Core; 3] = [
     },
     Core {
         name: "zen3",
-        source: FROM_LLVM,
+        source: TIMED,
         width: 6,
         bypass: 0,
         wide: ("", 2),
@@ -92,14 +92,15 @@ pub const CORES: [Core; 3] = [
             ScalarShift => Cost(1, &[(1, "bc")]),
             Transfer => Cost(1, &[(1, "45")]),
             Vector | Galois => Cost(1, &[(1, "0123")]),
-            Shift | Shuffle | Align | Sha1NextE | Sha1Message2 => Cost(1, &[(1, "12")]),
+            Shift | Shuffle | Align | Sha1Message2 => Cost(1, &[(1, "12")]),
             Permute | PermuteBytesOfTwo => Cost(3, &[(1, "12")]),
             Aes => Cost(4, &[(1, "01")]),
-            Carryless | WideCarryless => Cost(4, &[(3, "01")]),
-            Sha1Steps => Cost(6, &[(2, "S")]),
-            Sha256Steps => Cost(4, &[(2, "S")]),
-            Sha1Message1 | Sha256Message1 => Cost(2, &[(2, "0123")]),
-            Sha256Message2 => Cost(3, &[(4, "0123")]),
+            Carryless | WideCarryless => Cost(4, &[(1, "01"), (2, "12"), (2, "M")]),
+            Sha1Steps => Cost(6, &[(1, "01"), (2, "S")]),
+            Sha1NextE => Cost(1, &[(1, "01")]),
+            Sha256Steps => Cost(4, &[(1, "01"), (1, "S")]),
+            Sha1Message1 | Sha256Message1 => Cost(2, &[(1, "12"), (1, "0123")]),
+            Sha256Message2 => Cost(3, &[(2, "12"), (2, "0123")]),
         },
     },
 ];
@@ -159,6 +160,7 @@ fn set(ports: Ports) -> u128 {
 fn describe(ports: u128) -> String {
     match (0..128).filter(|port| ports >> port & 1 == 1).map(char::from).collect::<String>() {
         names if names == "C" => "L2 cache".into(),
+        names if names == "M" => "multiplier".into(),
         names if names == "S" => "SHA unit".into(),
         names if names.len() == 1 => format!("port {names}"),
         names => format!("ports {names}"),
