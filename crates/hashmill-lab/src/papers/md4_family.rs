@@ -133,7 +133,7 @@ pub fn sheets(budget: Duration) -> Result<Vec<Sheet>> {
         steps,
         blocks.note(profile::NOTE),
         rates.note("Plain is the reference kernel, as the specification writes it; the paper's is tuned C."),
-        caches.note("Byte order is the share of time that a swapped copy of each word takes."),
+        caches.note("Byte order is the share of time that a swapped copy of each word takes. A negative figure is noise."),
     ])
 }
 
