@@ -107,3 +107,20 @@ impl fmt::Debug for Digest {
         write!(formatter, "Digest({self})")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rest_of_a_state_never_reaches_a_digest() {
+        for size in 0..=2 * CAPACITY {
+            for length in 0..=size.min(CAPACITY) {
+                let digest = Digest::start_of(&[0xff; 2 * CAPACITY][..size], length);
+                let expected: [u8; CAPACITY] =
+                    core::array::from_fn(|i| if i < length { 0xff } else { 0 });
+                assert_eq!((digest.bytes, digest.len()), (expected, length));
+            }
+        }
+    }
+}
