@@ -29,7 +29,7 @@ static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 128, cost: [1250, 1345], super::reference::sha512),
     lanes!("portable", Portable, Sha2<u64>, u64, cost: [790, 940]),
     #[cfg(x86_simd)]
-    kernel!("avx2", Avx2, lanes: 1, cost: [615, 750], or_run_ahead::<Xmm<Avx2>, U64x4, Scalar<Sha2<u64>, 8>>),
+    kernel!("avx2", Avx2, lanes: 1, cost: [620, 750], or_run_ahead::<Xmm<Avx2>, U64x4, Scalar<Sha2<u64>, 8>>),
     #[cfg(x86_simd)]
     kernel!("avx512", Avx512, lanes: 1, cost: [800, 475], or_run_ahead::<Xmm<Avx512>, U64s<Ymm<Avx512>>, SideBySide<U64s<Xmm<Avx512>>>>),
     #[cfg(x86_simd)]

@@ -155,11 +155,6 @@ pub(crate) fn run_ahead<H, V, S, const N: usize>(
 
     let zero = V::splat(token, Word::ZERO);
     let mut tables = [[Row { word: zero, input: zero }; MOST_STEPS]; 2];
-    for table in &mut tables {
-        for (index, row) in table[..H::STEPS].iter_mut().enumerate() {
-            row.input = V::splat(token, H::constant(index));
-        }
-    }
     let [mut present, mut next] = tables.each_mut();
     // The first turn only expands, and the last expands blocks that nobody reads.
     for first in (0..blocks + V::COUNT).step_by(V::COUNT) {
@@ -172,6 +167,9 @@ pub(crate) fn run_ahead<H, V, S, const N: usize>(
 
         if first == 0 {
             for index in 16..H::STEPS {
+                // Here the stores hide in the expansion's waits.
+                let constant = V::splat(token, H::constant(index));
+                (present[index].input, next[index].input) = (constant, constant);
                 expand_one::<H, V, N>(next, index);
             }
         } else {
