@@ -14,6 +14,8 @@ use crate::unroll::unroll;
 use crate::words::boolean::*;
 use crate::words::expansion::{Expanding, Step, compress_by_expanding, vector_schedule};
 use crate::words::overlap::overlapped;
+#[cfg(x86_simd)]
+use crate::words::ticks::Twice;
 use crate::words::{add_words, lanes, state_bytes, ticks};
 
 pub(crate) const SPEC: Spec = Spec {
@@ -31,11 +33,14 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [130, 125], ticks::run::<ShaAvx512, Sha1Ni<ShaAvx512>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 215], ticks::run::<ShaNi, (Sha1Ni<ShaNi>, Sha1Ni<ShaNi>)>),
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [140, 215], ticks::run::<ShaNi, Twice<Sha1Ni<ShaNi>>>),
+    // Ties with `avx2-x8` on a Zen 3, and wins on short messages. Intel's cost is twice the row above.
+    #[cfg(x86_simd)]
+    kernel!("sha-ni-x4", ShaNi, lanes: 4, cost: [220, 430], ticks::run::<ShaNi, Twice<Twice<Sha1Ni<ShaNi>>>>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Sha1, U32x4, cost: [455, 650]),
     #[cfg(x86_simd)]
-    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: [440, 535]),
+    lanes!("avx2-x8", Avx2, Sha1, U32x8, cost: [445, 535]),
     #[cfg(x86_simd)]
     overlapped!("avx512-x16", Avx512, Sha1, U32x16, cost: [380, 445]),
     #[cfg(x86_simd)]

@@ -15,6 +15,8 @@ use crate::simd::x86::*;
 use crate::simd::*;
 use crate::words::expansion::vector_schedule;
 use crate::words::overlap::overlapped;
+#[cfg(x86_simd)]
+use crate::words::ticks::Twice;
 use crate::words::{lanes, state_bytes, ticks};
 
 pub(crate) const SPEC: Spec = Spec {
@@ -28,9 +30,6 @@ pub(crate) const SPEC: Spec = Spec {
 
 pub(crate) const SPEC_224: Spec =
     Spec { iv: state_bytes!(u32, to_be_bytes, IV_224), digest_size: 28, ..SPEC };
-
-#[cfg(x86_simd)]
-type TwoStreams<T> = (Sha256Ni<T>, Sha256Ni<T>);
 
 static KERNELS: KernelTable = KernelTable::new(&[
     reference!(block: 64, cost: [935, 1085], super::reference::sha256),
@@ -46,9 +45,9 @@ static KERNELS: KernelTable = KernelTable::new(&[
     #[cfg(x86_simd)]
     kernel!("sha-ni-avx512", ShaAvx512, lanes: 1, cost: [135, 142], ticks::run::<ShaAvx512, Sha256Ni<ShaAvx512>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, TwoStreams<ShaNi>>),
+    kernel!("sha-ni-x2", ShaNi, lanes: 2, cost: [155, 340], ticks::run::<ShaNi, Twice<Sha256Ni<ShaNi>>>),
     #[cfg(x86_simd)]
-    kernel!("sha-ni-x4", ShaAvx2, lanes: 4, cost: [240, 755], ticks::run::<ShaAvx2, (TwoStreams<ShaAvx2>, TwoStreams<ShaAvx2>)>),
+    kernel!("sha-ni-x4", ShaAvx2, lanes: 4, cost: [240, 755], ticks::run::<ShaAvx2, Twice<Twice<Sha256Ni<ShaAvx2>>>>),
     #[cfg(x86_simd)]
     lanes!("sse2-x4", Sse2, Sha2<u32>, U32x4, cost: [1050, 1600]),
     #[cfg(x86_simd)]

@@ -15,6 +15,9 @@ pub(crate) trait Ticks<Token>: Sized {
     fn end(&mut self);
 }
 
+#[cfg(x86_simd)]
+pub(crate) type Twice<T> = (T, T);
+
 impl<Token: Copy, A: Ticks<Token>, B: Ticks<Token>> Ticks<Token> for (A, B) {
     const STREAMS: usize = A::STREAMS + B::STREAMS;
     const STATE_BYTES: usize = A::STATE_BYTES + B::STATE_BYTES;
